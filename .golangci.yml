@@ -1,0 +1,36 @@
+version: "2"
+
+run:
+  tests: true
+  allow-serial-runners: true
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - durationcheck
+    - errorlint
+    - misspell
+    - nilnesserr
+    - revive
+    - rowserrcheck
+    - unconvert
+  settings:
+    errcheck:
+      exclude-functions:
+        - fmt.Fprint
+        - fmt.Fprintf
+        - fmt.Fprintln
+    revive:
+      rules:
+        - name: exported
+          arguments: [disableStutteringCheck]
+        - name: package-comments
+  exclusions:
+    rules:
+      - linters: [errcheck]
+        source: '^\s*defer .*\.Close\('
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
