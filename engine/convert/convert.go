@@ -1,0 +1,227 @@
+// Package convert turns a column's source values into its effective type, a
+// batch at a time. Everything is decided when a Converter is built, so the
+// path of a value is a few plain function calls.
+package convert
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/typejig/typejig/engine/schema"
+	"github.com/typejig/typejig/engine/vector"
+)
+
+const (
+	maxSamples     = 5
+	maxSampleBytes = 120
+)
+
+// problem is why a value does not fit. Problems are made once for a column,
+// never for a value.
+type problem struct {
+	reason string // completes a sentence about the value
+	fix    string // a setting that would keep the value
+	near   bool   // the nearest value was appended
+}
+
+// step converts value i of in, which is not NULL, and appends it to out.
+type step func(in *vector.Vector, i int, out *vector.Vector) *problem
+
+// parser converts text and appends it to out.
+type parser func(text []byte, out *vector.Vector) *problem
+
+// Misfit is a value that its effective type cannot hold exactly.
+type Misfit struct {
+	Row    int    // in the batch
+	Column string // the source's name, with the path to a nested field
+	Value  string // shortened if long
+	Reason string
+	Fix    string
+}
+
+func (m *Misfit) Error() string {
+	return fmt.Sprintf("column %q: %s %s; %s", m.Column, m.Value, m.Reason, m.Fix)
+}
+
+// Report counts the misfits that on_misfit let through in one batch.
+type Report struct {
+	Count   int64
+	Samples []Misfit // the first few
+}
+
+// Converter converts one column. It is not safe for concurrent use.
+type Converter struct {
+	root   *node
+	out    *vector.Vector
+	row    int
+	report Report
+	failed *Misfit
+}
+
+// ReadForm returns the form in which a driver must deliver the mapping's source column.
+func ReadForm(m schema.Mapping) schema.Form {
+	if m.Source.Form == schema.TypedForm && m.Source.Type.Kind.IsNested() {
+		// Only the source can spell what no list holds, such as a 2-D array.
+		switch m.Type.Kind {
+		case schema.JSON:
+			return schema.JSONForm
+		case schema.String:
+			return schema.TextForm
+		}
+	}
+	return m.Source.Form
+}
+
+// New builds the converter for a mapping. Its error is a *SettingError.
+func New(m schema.Mapping) (*Converter, error) {
+	c := &Converter{out: vector.New(m.Type)}
+	if form := ReadForm(m); form != m.Source.Form {
+		m.Source.Type = schema.Type{Kind: m.Type.Kind}
+	}
+	var err error
+	c.root, err = c.newNode(m, m.Source.Name)
+	return c, err
+}
+
+// Convert returns the values of in as the effective type. The result is valid
+// until the next call, and may be in itself. The error is a *Misfit.
+func (c *Converter) Convert(in *vector.Vector) (*vector.Vector, Report, error) {
+	if c.root.passesThrough(in) {
+		return in, Report{}, nil
+	}
+	c.out.Truncate(0)
+	c.report, c.failed = Report{}, nil
+	for c.row = range in.Len() {
+		if !c.root.convert(in, c.row, c.out) {
+			return nil, c.report, c.failed
+		}
+	}
+	return c.out, c.report, nil
+}
+
+// node converts the values of a column, or of one field or element within it,
+// and applies its on_misfit.
+type node struct {
+	*Converter
+	mapping schema.Mapping
+	path    string
+	step    step
+	// rescue reads the text of a value that the driver rejected.
+	rescue parser
+	spell  Speller
+	// unchanged is set when every valid source value is its own result.
+	unchanged bool
+}
+
+// failedInside is returned by a nested step whose member has already failed the export.
+var failedInside = &problem{}
+
+var nullProblem = &problem{reason: "is not allowed in a required column", fix: "set nullable: true"}
+
+func (n *node) passesThrough(in *vector.Vector) bool {
+	if !n.unchanged || len(in.Rejects) > 0 || (!n.mapping.Nullable && slices.Contains(in.Null, true)) {
+		return false
+	}
+	kind := n.mapping.Type.Kind
+	if !kind.HasLength() && kind != schema.JSON {
+		return true
+	}
+	limit := n.mapping.Type.Length
+	for i := range in.Len() {
+		value := in.At(i)
+		if (limit > 0 && len(value) > limit) || (kind != schema.Binary && len(value) > 0 && !utf8.RuneStart(value[0])) {
+			return false
+		}
+	}
+	return kind == schema.Binary || utf8.Valid(in.Bytes)
+}
+
+// convert appends one value to out, and reports whether the export may go on.
+func (n *node) convert(in *vector.Vector, i int, out *vector.Vector) bool {
+	if in.Null[i] {
+		return n.convertNull(in, i, out)
+	}
+	at := out.Len()
+	p := n.step(in, i, out)
+	if p == nil {
+		if n.mapping.Nullable || !out.Null[at] {
+			return true
+		}
+		p = &problem{reason: "means NULL, which " + nullProblem.reason, fix: nullProblem.fix}
+	}
+	if p == failedInside {
+		return false
+	}
+	value := ""
+	if n.wantsDetail(p) {
+		value = quote(n.spell(nil, in, i))
+	}
+	return n.settle(p, value, at, out)
+}
+
+func (n *node) convertNull(in *vector.Vector, i int, out *vector.Vector) bool {
+	at := out.Len()
+	if len(in.Rejects) > 0 {
+		if reject, found := in.RejectAt(i); found {
+			p := n.rescue([]byte(reject.Text), out)
+			if p == nil && (n.mapping.Nullable || !out.Null[at]) {
+				return true
+			}
+			rejected := &problem{reason: reject.Reason, fix: keepAsText, near: p != nil && p.near}
+			return n.settle(rejected, quote([]byte(reject.Text)), at, out)
+		}
+	}
+	if !n.mapping.Nullable {
+		return n.settle(nullProblem, "NULL", at, out)
+	}
+	out.AppendNull()
+	return true
+}
+
+func (n *node) forgives(p *problem) bool {
+	policy := n.mapping.Conversion.OnMisfit
+	return policy == schema.SetNull || (policy == schema.Nearest && p.near)
+}
+
+func (n *node) wantsDetail(p *problem) bool {
+	return len(n.report.Samples) < maxSamples || !n.forgives(p)
+}
+
+// settle applies on_misfit to the value that belongs at out[at].
+func (n *node) settle(p *problem, value string, at int, out *vector.Vector) bool {
+	if !n.forgives(p) {
+		n.failed = &Misfit{Row: n.row, Column: n.path, Value: value, Reason: p.reason, Fix: advice(p)}
+		return false
+	}
+	if n.mapping.Conversion.OnMisfit == schema.SetNull {
+		out.Truncate(at)
+		out.AppendNull()
+	}
+	n.report.Count++
+	if len(n.report.Samples) < maxSamples {
+		n.report.Samples = append(n.report.Samples, Misfit{Row: n.row, Column: n.path, Value: value, Reason: p.reason})
+	}
+	return true
+}
+
+const keepAsText = "set type: string"
+
+func advice(p *problem) string {
+	policies := "on_misfit: set_null"
+	if p.near {
+		policies = "on_misfit: nearest or set_null"
+	}
+	if p.fix == nullProblem.fix {
+		return "to let it through, " + p.fix
+	}
+	return fmt.Sprintf("to keep it, %s; to let it change, set %s", p.fix, policies)
+}
+
+func quote(value []byte) string {
+	if len(value) > maxSampleBytes {
+		return fmt.Sprintf("%q... (%d bytes)", strings.ToValidUTF8(string(value[:maxSampleBytes]), ""), len(value))
+	}
+	return fmt.Sprintf("%q", value)
+}

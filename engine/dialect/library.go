@@ -1,0 +1,154 @@
+// Package dialect reads dialect templates. With them it maps a source's native
+// types to canonical ones, and renders a layout as a target's types and SQL.
+// No code here knows any dialect by name.
+package dialect
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/typejig/typejig/internal/suggest"
+	"github.com/typejig/typejig/internal/yamlfile"
+	"github.com/typejig/typejig/templates"
+)
+
+// Library holds the built-in dialects and a project's own. It is not safe for
+// concurrent use, but its dialects are.
+type Library struct {
+	paths    map[string]string
+	compiled map[string]*Dialect
+}
+
+// NewLibrary returns the built-in dialects, and those in the folders. A file
+// overlays the built-in of its name; a new name is a new dialect.
+func NewLibrary(folders ...string) (*Library, error) {
+	paths, err := yamlfile.Index(folders)
+	if err != nil {
+		return nil, err
+	}
+	return &Library{paths: paths, compiled: map[string]*Dialect{}}, nil
+}
+
+// Builtin returns a built-in dialect.
+func Builtin(name string) (*Dialect, error) {
+	library, err := NewLibrary()
+	if err != nil {
+		return nil, err
+	}
+	return library.Get(name)
+}
+
+// Names lists the dialects in order.
+func (l *Library) Names() []string {
+	names := slices.AppendSeq(yamlfile.Names(templates.Files), maps.Keys(l.paths))
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Get returns the dialect of a name or alias, ignoring case.
+func (l *Library) Get(name string) (*Dialect, error) {
+	name, err := l.resolve(name)
+	if err != nil {
+		return nil, err
+	}
+	if l.compiled[name] == nil {
+		f, err := l.load(name, nil)
+		if err != nil {
+			return nil, err
+		}
+		if l.compiled[name], err = compile(name, f); err != nil {
+			return nil, err
+		}
+	}
+	return l.compiled[name], nil
+}
+
+// Source returns the text of a dialect's file: the project's if it has one.
+func (l *Library) Source(name string) ([]byte, error) {
+	name, err := l.resolve(name)
+	if err != nil {
+		return nil, err
+	}
+	if path, ok := l.paths[name]; ok {
+		return yamlfile.ReadPath(path)
+	}
+	return fs.ReadFile(templates.Files, name+".yaml")
+}
+
+func (l *Library) resolve(name string) (string, error) {
+	names := l.Names()
+	same := func(other string) bool { return strings.EqualFold(name, other) }
+	if i := slices.IndexFunc(names, same); i >= 0 {
+		return names[i], nil
+	}
+	for _, candidate := range names {
+		layers, err := l.layers(candidate)
+		if err != nil {
+			return "", err
+		}
+		if slices.ContainsFunc(layers, func(f file) bool { return slices.ContainsFunc(f.Aliases, same) }) {
+			return candidate, nil
+		}
+	}
+	return "", fmt.Errorf("unknown target %q: %s", name, suggest.Hint(name, names))
+}
+
+// layers returns the files of one name: the built-in, then the project's.
+func (l *Library) layers(name string) ([]file, error) {
+	var layers []file
+	add := func(path string, data []byte) error {
+		layers = append(layers, file{})
+		return yamlfile.Decode(path, data, &layers[len(layers)-1], nil)
+	}
+	if data, err := fs.ReadFile(templates.Files, name+".yaml"); err == nil {
+		if err := add("builtin:"+name+".yaml", data); err != nil {
+			return nil, err
+		}
+	}
+	path, ok := l.paths[name]
+	if !ok {
+		return layers, nil
+	}
+	data, err := yamlfile.ReadPath(path)
+	if err == nil {
+		err = add(path, data)
+	}
+	return layers, err
+}
+
+// load merges a dialect's layers over what it extends. Extending holds the
+// dialects that are waiting for this one.
+func (l *Library) load(name string, extending []string) (file, error) {
+	layers, err := l.layers(name)
+	if err != nil {
+		return file{}, err
+	}
+	var merged file
+	for _, layer := range layers {
+		base := merged
+		if layer.Extends.Value != "" && layer.Extends.Value != name {
+			if base, err = l.loadBase(layer.Extends, append(extending, name)); err != nil {
+				return file{}, err
+			}
+		}
+		layer.Description = cmp.Or(layer.Description, merged.Description)
+		layer.Aliases = append(layer.Aliases, merged.Aliases...)
+		merged = layer.over(base)
+	}
+	return merged, nil
+}
+
+func (l *Library) loadBase(extends yamlfile.Text, extending []string) (file, error) {
+	name, err := l.resolve(extends.Value)
+	if err != nil {
+		return file{}, fmt.Errorf("%s: extends: %w", extends.Position, err)
+	}
+	if slices.Contains(extending, name) {
+		return file{}, fmt.Errorf("%s: extends goes in a circle: %s, %s", extends.Position, strings.Join(extending, ", "), name)
+	}
+	return l.load(name, extending)
+}

@@ -1,0 +1,128 @@
+package dialect
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/typejig/typejig/internal/yamlfile"
+)
+
+// Case says how a target's names are derived from the effective ones.
+type Case string
+
+// The cases. The zero value is the template's own.
+const (
+	KeepCase  Case = "keep"
+	LowerCase Case = "lower"
+	UpperCase Case = "upper"
+)
+
+func (c Case) validate() error {
+	if c != "" && c != KeepCase && c != LowerCase && c != UpperCase {
+		return fmt.Errorf("the case of identifiers must be keep, lower or upper, not %q", c)
+	}
+	return nil
+}
+
+func (c Case) apply(name string) string {
+	switch c {
+	case LowerCase:
+		return strings.ToLower(name)
+	case UpperCase:
+		return strings.ToUpper(name)
+	}
+	return name
+}
+
+// naming quotes and checks a dialect's identifiers and string literals.
+type naming struct {
+	open, close   string
+	escape        *strings.Replacer
+	literalPrefix string
+	escapeLiteral *strings.Replacer
+	letterCase    Case
+	column, table nameLimit
+}
+
+type nameLimit struct {
+	maxLength int
+	inBytes   bool
+	forbidden *regexp.Regexp
+}
+
+func newNaming(ids identifierRules, literals literalRules) (n naming, err error) {
+	n.open = cmp.Or(ids.Quote, `"`)
+	n.close = cmp.Or(ids.CloseQuote, n.open)
+	n.escape = newEscaper(ids.Escapes, n.close)
+	n.literalPrefix, n.escapeLiteral = valueOf(literals.Prefix), newEscaper(literals.Escapes, "'")
+	n.letterCase = Case(ids.Case.Value)
+	if err := n.letterCase.validate(); err != nil {
+		return n, fmt.Errorf("%s: %w", ids.Case.Position, err)
+	}
+	if n.column, err = newNameLimit(ids.MaxLength, ids.LengthInBytes, ids.Forbidden); err != nil {
+		return n, err
+	}
+	n.table, err = newNameLimit(cmp.Or(ids.MaxTableLength, ids.MaxLength), ids.LengthInBytes, ids.ForbiddenTable)
+	return n, err
+}
+
+// newEscaper doubles the closing quote, unless escapes say otherwise.
+func newEscaper(escapes map[string]string, closing string) *strings.Replacer {
+	escapes = overlay(escapes, map[string]string{closing: closing + closing})
+	var pairs []string
+	for _, text := range slices.Sorted(maps.Keys(escapes)) {
+		pairs = append(pairs, text, escapes[text])
+	}
+	return strings.NewReplacer(pairs...)
+}
+
+func newNameLimit(maxLength *int, inBytes *bool, forbidden *yamlfile.Text) (limit nameLimit, err error) {
+	limit = nameLimit{maxLength: valueOf(maxLength), inBytes: valueOf(inBytes)}
+	if pattern := valueOf(forbidden); pattern.Value != "" {
+		if limit.forbidden, err = regexp.Compile(pattern.Value); err != nil {
+			return limit, fmt.Errorf("%s: %w", pattern.Position, err)
+		}
+	}
+	return limit, nil
+}
+
+func (n naming) quote(name string) string { return n.open + n.escape.Replace(name) + n.close }
+
+func (n naming) literal(text string) string {
+	return n.literalPrefix + "'" + n.escapeLiteral.Replace(text) + "'"
+}
+
+// refusal says why the target does not take a name, if it does not.
+func (l nameLimit) refusal(name string) string {
+	kept, unit := l.cut(name), "characters"
+	if l.inBytes {
+		unit = "bytes"
+	}
+	switch {
+	case name == "" || strings.ContainsRune(name, 0):
+		return fmt.Sprintf("the name %q is empty or holds a NUL", name)
+	case kept != name:
+		return fmt.Sprintf("the name %q is longer than %d %s", name, l.maxLength, unit)
+	case l.forbidden != nil && l.forbidden.MatchString(name):
+		return fmt.Sprintf("the name %q is not allowed, because of %q", name, l.forbidden.FindString(name))
+	}
+	return ""
+}
+
+// cut returns as much of a name as the target keeps.
+func (l nameLimit) cut(name string) string {
+	switch {
+	case l.maxLength == 0 || len(name) <= l.maxLength:
+		return name
+	case l.inBytes:
+		return name[:l.maxLength]
+	case utf8.RuneCountInString(name) > l.maxLength:
+		return string([]rune(name)[:l.maxLength])
+	}
+	return name
+}

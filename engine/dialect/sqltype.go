@@ -1,0 +1,57 @@
+package dialect
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// sqlTypeEnv is what a condition under sql_types sees: the effective column,
+// and the parts of the sql_type that an override gives it.
+type sqlTypeEnv struct {
+	Type      string `expr:"type"`
+	Length    int    `expr:"length"`
+	Precision int    `expr:"precision"`
+	Scale     int    `expr:"scale"`
+	// Name is in upper case, without its sizes.
+	Name string `expr:"sql_name"`
+	// Size and SQLScale are the numbers in its parentheses, or 0.
+	Size     int `expr:"sql_size"`
+	SQLScale int `expr:"sql_scale"`
+}
+
+var sqlSizes = regexp.MustCompile(`\(\s*(\d+)\s*(?:,\s*(\d+)\s*)?\)`)
+
+// holds reports whether the template shows that an SQL type holds every value
+// of a resolved column.
+func (d *Dialect) holds(sqlType string, c *column) (bool, error) {
+	squeeze := func(text string) string { return strings.ToUpper(strings.Join(strings.Fields(text), "")) }
+	if c.Status != Fail && squeeze(sqlType) == squeeze(c.TargetType) {
+		return true, nil
+	}
+	env := sqlTypeEnv{Type: c.Type, Length: c.Length, Precision: c.Precision, Scale: c.Scale}
+	env.Name = strings.ToUpper(strings.Join(strings.Fields(sqlSizes.ReplaceAllString(sqlType, " ")), " "))
+	if sizes := sqlSizes.FindStringSubmatch(sqlType); sizes != nil {
+		env.Size, _ = strconv.Atoi(sizes[1])
+		env.SQLScale, _ = strconv.Atoi(sizes[2])
+	}
+	for _, condition := range d.sqlTypes {
+		if holds, err := condition.Holds(&env); holds || err != nil {
+			return holds, err
+		}
+	}
+	return false, nil
+}
+
+// overrideType gives a column the SQL type that the user chose. It never
+// improves the status: a type that the target cannot read stays unreadable.
+func (d *Dialect) overrideType(c *column, sqlType string, effective fmt.Stringer) error {
+	holds, err := d.holds(sqlType, c)
+	c.TargetType = sqlType
+	if !holds {
+		c.Status = c.Status.Worst(Warn)
+		c.addNote(fmt.Sprintf("the template does not show that sql_type %s holds every %s: narrow the column's type to match, or remove sql_type", sqlType, effective))
+	}
+	return err
+}

@@ -1,0 +1,67 @@
+package schema
+
+// Layout is the effective shape of an export: what its files, DDL and load SQL share.
+type Layout struct {
+	Source  Table
+	Columns []Mapping
+	// PrimaryKey has effective names. It is empty when a key column was dropped.
+	PrimaryKey []string
+}
+
+// Mapping is an effective column, and how it is made from its source column.
+type Mapping struct {
+	Source     Column
+	Name       string
+	Type       Type
+	Nullable   bool
+	Comment    string
+	Fidelity   Fidelity
+	Conversion Conversion
+	// SQLType replaces the template's type for the targets that it names.
+	SQLType map[string]string
+	// DecidedBy names the rule or override that set each attribute.
+	DecidedBy map[string]string
+	// Members map the kept fields of a struct, or the element of a list.
+	Members []Mapping
+}
+
+// Unchanged returns the mapping that exports c as it is.
+func Unchanged(c Column) Mapping {
+	m := Mapping{
+		Source: c, Name: c.Name, Type: c.Type, Nullable: c.Nullable, Comment: c.Comment,
+		Fidelity: c.Type.Fidelity().Worst(c.Fidelity), Conversion: c.Spelling,
+	}
+	for _, member := range c.Members() {
+		m.Members = append(m.Members, Unchanged(member))
+	}
+	return m
+}
+
+// MisfitPolicy says what becomes of a value that its type cannot hold exactly.
+type MisfitPolicy string
+
+// The policies. The zero value fails.
+const (
+	Fail    MisfitPolicy = "fail"
+	SetNull MisfitPolicy = "set_null"
+	Nearest MisfitPolicy = "nearest"
+)
+
+// Alters reports whether p lets a changed value through.
+func (p MisfitPolicy) Alters() bool { return p == SetNull || p == Nearest }
+
+// Conversion holds the settings that turn source values into the effective type.
+type Conversion struct {
+	Mask           string       `json:"mask,omitempty"`
+	DecimalSymbol  string       `json:"decimal_symbol,omitempty"`
+	GroupingSymbol string       `json:"grouping_symbol,omitempty"`
+	CurrencySymbol string       `json:"currency_symbol,omitempty"`
+	Locale         string       `json:"locale,omitempty"`
+	TimeZone       string       `json:"time_zone,omitempty"`
+	Trim           bool         `json:"trim,omitempty"`
+	Lenient        bool         `json:"lenient,omitempty"`
+	NullValues     []string     `json:"null_values,omitempty"`
+	TrueValues     []string     `json:"true_values,omitempty"`
+	FalseValues    []string     `json:"false_values,omitempty"`
+	OnMisfit       MisfitPolicy `json:"on_misfit,omitempty"`
+}

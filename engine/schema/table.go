@@ -1,0 +1,83 @@
+package schema
+
+// SourceKind is the sort of system or file that a table comes from.
+type SourceKind string
+
+// The kinds of source. MariaDB counts as MySQL.
+const (
+	PostgresSource SourceKind = "postgres"
+	MySQLSource    SourceKind = "mysql"
+	CSVSource      SourceKind = "csv"
+	JSONSource     SourceKind = "json"
+	ParquetSource  SourceKind = "parquet"
+)
+
+// IsDatabase reports whether k is a server rather than a file format.
+func (k SourceKind) IsDatabase() bool { return k == PostgresSource || k == MySQLSource }
+
+// Form is the shape in which a source holds or delivers a column's values.
+type Form string
+
+// The forms.
+const (
+	TypedForm Form = ""     // values of the column's type
+	TextForm  Form = "text" // text as someone wrote it, such as a CSV cell
+	JSONForm  Form = "json" // the text of a JSON value
+)
+
+// Table describes a table, query or file as its source has it.
+type Table struct {
+	Kind       SourceKind
+	Schema     string
+	Name       string
+	Comment    string
+	Columns    []Column
+	PrimaryKey []string
+	// Findings are what the driver noticed, such as a repeated header name.
+	Findings []Finding
+}
+
+// Column is a column of a source.
+type Column struct {
+	Name     string
+	Type     Type
+	Nullable bool
+	Comment  string
+	Fidelity Fidelity
+	// Native is the source's own name for the type, such as "numeric(18,2)".
+	Native string
+	// NativeBase is the type beneath Native, where that is a domain.
+	NativeBase string
+	// Form is how the source holds the values. The type of a column that is
+	// not in TypedForm was inferred, and Spelling says how to parse it.
+	Form     Form
+	Spelling Conversion
+	// Advice is a warning for as long as nothing sets the column's type.
+	Advice *Finding
+}
+
+// Members returns the fields of a struct column, or the element of a list
+// column (named "[]"), as columns of their own.
+func (c Column) Members() []Column {
+	fields := c.Type.Fields
+	if c.Type.Elem != nil {
+		fields = []Field{{Name: "[]", Type: *c.Type.Elem}}
+	}
+	members := make([]Column, len(fields))
+	for i, f := range fields {
+		members[i] = Column{Name: f.Name, Type: f.Type, Nullable: true, Form: c.Form, Fidelity: f.Type.Fidelity()}
+		if c.Type.Kind == List {
+			members[i].Fidelity = members[i].Fidelity.Worst(c.Fidelity)
+		}
+	}
+	return members
+}
+
+// MemberPath returns the name by which overrides and findings know a member:
+// "contacts[]" for a list's element, "contacts[].email" for a field.
+func MemberPath(parent, member string) string {
+	if member == "[]" {
+		return parent + member
+	}
+	return parent + "." + member
+}

@@ -1,0 +1,219 @@
+package yamlfile
+
+import (
+	"fmt"
+	"maps"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/typejig/typejig/engine/schema"
+	"github.com/typejig/typejig/internal/suggest"
+)
+
+const (
+	maxValues = 2_000_000 // counted after aliases are followed
+	maxMerges = 32        // << inside <<
+	maxErrors = 50
+)
+
+var (
+	positionType = reflect.TypeFor[schema.Position]()
+	textType     = reflect.TypeFor[Text]()
+	// splitDecimal is what is left of {type: decimal(18,2)} after its comma.
+	splitDecimal = regexp.MustCompile(`^\d+\)>*$`)
+)
+
+type decoder struct {
+	file   string
+	expand Expander
+	values int
+	errs   []error
+}
+
+func (d *decoder) fail(node *yaml.Node, format string, args ...any) {
+	if len(d.errs) < maxErrors {
+		d.errs = append(d.errs, fmt.Errorf("%s:%d: %s", d.file, node.Line, fmt.Sprintf(format, args...)))
+	}
+}
+
+// spend counts a value against the limit, and reports whether to go on.
+func (d *decoder) spend(node *yaml.Node) bool {
+	if d.values++; d.values == maxValues {
+		d.fail(node, "the file has more than %d values once its aliases are expanded", maxValues)
+	}
+	return d.values < maxValues
+}
+
+func isEmpty(node *yaml.Node) bool {
+	return node.Kind == yaml.ScalarNode && node.Value == "" && node.Tag == "!!null"
+}
+
+func resolved(node *yaml.Node) *yaml.Node {
+	if node.Kind == yaml.AliasNode {
+		return node.Alias
+	}
+	return node
+}
+
+func (d *decoder) decode(key string, node *yaml.Node, into reflect.Value) {
+	if node = resolved(node); !d.spend(node) {
+		return
+	}
+	switch kind := into.Kind(); {
+	case kind == reflect.Pointer:
+		into.Set(reflect.New(into.Type().Elem()))
+		d.decode(key, node, into.Elem())
+	case into.Type() == textType:
+		text := into.Addr().Interface().(*Text)
+		text.Position = schema.Position{File: d.file, Line: node.Line}
+		if node.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 {
+			text.Line++
+		}
+		d.decodeScalar(key, node, into.Field(0))
+	case kind == reflect.Struct:
+		d.decodeStruct(key, node, into)
+	case kind == reflect.Map:
+		into.Set(reflect.MakeMap(into.Type()))
+		for _, e := range d.entries(key, node, 0) {
+			value := reflect.New(into.Type().Elem()).Elem()
+			d.decode(e.key.Value, e.value, value)
+			into.SetMapIndex(reflect.ValueOf(e.key.Value).Convert(into.Type().Key()), value)
+		}
+	case kind == reflect.Slice:
+		d.decodeList(key, node, into)
+	default:
+		d.decodeScalar(key, node, into)
+	}
+}
+
+// decodeList takes a single value as a list of one.
+func (d *decoder) decodeList(key string, node *yaml.Node, into reflect.Value) {
+	items := node.Content
+	if node.Kind != yaml.SequenceNode && !isEmpty(node) {
+		items = []*yaml.Node{node}
+	}
+	into.Set(reflect.MakeSlice(into.Type(), len(items), len(items)))
+	for i, item := range items {
+		if node.Style == yaml.FlowStyle && item.Style == 0 && splitDecimal.MatchString(item.Value) {
+			d.fail(item, "%s", commaAdvice)
+		}
+		d.decode(key, item, into.Index(i))
+	}
+}
+
+func (d *decoder) decodeScalar(key string, node *yaml.Node, into reflect.Value) {
+	switch {
+	case node.Kind == yaml.MappingNode && len(node.Content) > 0 && node.Content[0].Kind == yaml.MappingNode:
+		d.fail(node, "YAML reads an unquoted {{ as a mapping; put the value of %s in quotes", key)
+		return
+	case node.Kind != yaml.ScalarNode:
+		d.fail(node, "%s takes a single value, not a list or a mapping; if that is meant as text, put it in quotes", key)
+		return
+	case isEmpty(node):
+		d.fail(node, "%s has no value (one that starts with # must be in quotes)", key)
+		return
+	}
+	value := node.Value
+	if d.expand != nil {
+		var err error
+		if value, err = d.expand(value); err != nil {
+			d.fail(node, "%s: %v", key, err)
+			return
+		}
+	}
+	if into.Kind() == reflect.String {
+		into.SetString(value)
+		return
+	}
+	wanted, plain := "a whole number", yaml.Node{Kind: yaml.ScalarNode, Value: value}
+	if into.Kind() == reflect.Bool {
+		wanted = "true or false"
+	}
+	if tag := plain.ShortTag(); tag == "!!null" || tag == "!!float" || plain.Decode(into.Addr().Interface()) != nil {
+		d.fail(node, "%s must be %s, not %q", key, wanted, node.Value)
+	}
+}
+
+const commaAdvice = `inside { } or [ ], YAML splits a value at its comma; put it in quotes, as in "decimal(18,2)"`
+
+type field struct {
+	value reflect.Value
+	raw   bool
+}
+
+func (d *decoder) decodeStruct(key string, node *yaml.Node, into reflect.Value) {
+	fields := map[string]field{}
+	d.collectFields(into, node, fields)
+	for _, e := range d.entries(key, node, 0) {
+		f, known := fields[e.key.Value]
+		switch {
+		case known && f.raw:
+			expand := d.expand
+			d.expand = nil
+			d.decode(e.key.Value, e.value, f.value)
+			d.expand = expand
+		case known:
+			d.decode(e.key.Value, e.value, f.value)
+		case node.Style == yaml.FlowStyle && isEmpty(e.value) && !strings.Contains(e.key.Value, ":"):
+			d.fail(e.key, "unknown key %q: %s", e.key.Value, commaAdvice)
+		default:
+			d.fail(e.key, "unknown key %q: %s", e.key.Value, suggest.Hint(e.key.Value, slices.Sorted(maps.Keys(fields))))
+		}
+	}
+}
+
+func (d *decoder) collectFields(from reflect.Value, node *yaml.Node, fields map[string]field) {
+	for i := range from.NumField() {
+		name, option, _ := strings.Cut(from.Type().Field(i).Tag.Get("yaml"), ",")
+		switch value := from.Field(i); {
+		case value.Type() == positionType:
+			value.Set(reflect.ValueOf(schema.Position{File: d.file, Line: node.Line}))
+		case option == "inline":
+			d.collectFields(value, node, fields)
+		case name != "":
+			fields[name] = field{value: value, raw: option == "raw"}
+		}
+	}
+}
+
+type entry struct{ key, value *yaml.Node }
+
+// entries returns a mapping's own entries, then those it merges with <<.
+func (d *decoder) entries(key string, node *yaml.Node, merges int) []entry {
+	if node = resolved(node); node.Tag == "!!null" || !d.spend(node) {
+		return nil
+	}
+	if node.Kind != yaml.MappingNode || merges > maxMerges {
+		d.fail(node, "%s must be a mapping of keys to values", key)
+		return nil
+	}
+	var own, merged []entry
+	lines := map[string]int{}
+	for pair := range slices.Chunk(node.Content, 2) {
+		name, value := resolved(pair[0]), pair[1]
+		switch first, repeated := lines[name.Value]; {
+		case name.Tag == "!!merge" && value.Kind == yaml.SequenceNode:
+			for _, source := range value.Content {
+				merged = append(merged, d.entries(key, source, merges+1)...)
+			}
+		case name.Tag == "!!merge":
+			merged = append(merged, d.entries(key, value, merges+1)...)
+		case repeated:
+			d.fail(name, "the key %q is already on line %d", name.Value, first)
+		default:
+			lines[name.Value] = name.Line
+			own = append(own, entry{name, value})
+		}
+	}
+	for _, e := range merged {
+		if _, taken := lines[e.key.Value]; !taken {
+			lines[e.key.Value] = e.key.Line
+			own = append(own, e)
+		}
+	}
+	return own
+}

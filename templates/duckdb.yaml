@@ -1,0 +1,138 @@
+description: DuckDB 1.3 and later
+proof: executed
+
+identifiers:
+  quote: '"'
+
+types:
+  # A CSV file has no types: read_csv is given csv_type, or else the target type.
+  - when: format == "csv" && type == "binary"
+    target_type: BLOB
+    autoload_type: VARCHAR
+    status: warn
+    note: CSV holds binary as hex
+    cast_sql: unhex({{ .Column }})
+    vars: {csv_type: VARCHAR}
+
+  - {when: type == "bool", target_type: BOOLEAN}
+  - {when: type == "int8", target_type: TINYINT}
+  - {when: type == "int16", target_type: SMALLINT}
+  - {when: type == "int32", target_type: INTEGER}
+  - {when: type == "int64", target_type: BIGINT}
+  - {when: type == "uint64", target_type: UBIGINT}
+  - {when: type == "float32", target_type: FLOAT}
+  - {when: type == "float64", target_type: DOUBLE}
+  - when: type == "decimal" && precision <= 38
+    target_type: DECIMAL({{ .Precision }},{{ .Scale }})
+  - when: type == "decimal"
+    autoload_type: DOUBLE
+    status: fail
+    note: "DuckDB's decimals end at 38 digits, and it reads wider ones as DOUBLE: set type: string, or attach the profile fit-duckdb"
+  # DuckDB ignores the n of VARCHAR(n).
+  - {when: 'type in ["string", "enum"]', target_type: VARCHAR}
+  - {when: type == "binary", target_type: BLOB}
+  - {when: type == "date", target_type: DATE}
+  - {when: type == "time", target_type: TIME}
+  - {when: type == "timestamp", target_type: TIMESTAMP}
+  - {when: type == "timestamptz", target_type: TIMESTAMPTZ}
+  - {when: type == "json", target_type: JSON}
+  - {when: type == "uuid", target_type: UUID}
+  - when: type == "interval"
+    target_type: INTERVAL
+    autoload_type: VARCHAR
+    status: warn
+    note: arrives as ISO 8601 text, which DuckDB does not cast by itself
+    cast_sql: >-
+      {{- $c := .Column -}}
+      to_years(CAST(coalesce(nullif(regexp_extract({{ $c }}, '(-?\d+)Y', 1), ''), '0') AS INTEGER))
+      + to_months(CAST(coalesce(nullif(regexp_extract({{ $c }}, '^[^T]*?(-?\d+)M', 1), ''), '0') AS INTEGER))
+      + to_days(CAST(coalesce(nullif(regexp_extract({{ $c }}, '(-?\d+)D', 1), ''), '0') AS INTEGER))
+      + to_hours(CAST(coalesce(nullif(regexp_extract({{ $c }}, '(-?\d+)H', 1), ''), '0') AS BIGINT))
+      + to_minutes(CAST(coalesce(nullif(regexp_extract({{ $c }}, 'T.*?(-?\d+)M', 1), ''), '0') AS BIGINT))
+      + to_microseconds(CAST(CAST(coalesce(nullif(regexp_extract({{ $c }}, '(-?[\d.]+)S', 1), ''), '0') AS DECIMAL(8,6)) * 1000000 AS BIGINT))
+      + CASE WHEN {{ $c }} IS NOT NULL THEN INTERVAL 0 DAY END
+    vars: {csv_type: VARCHAR}
+  - when: type == "list"
+    target_type: "{{ .Elem.TargetType }}[]"
+    autoload_type: "{{ .Elem.AutoloadType }}[]"
+    cast_sql: >-
+      {{ if .MembersCast }}{{ $e := print "e" .Depth -}}
+      list_transform({{ .Column }}, lambda {{ $e }}: {{ .Elem.Cast $e }}){{ end }}
+  - when: type == "struct"
+    target_type: STRUCT({{ range $i, $f := .Fields }}{{ if $i }}, {{ end }}{{ .Identifier }} {{ .TargetType }}{{ end }})
+    autoload_type: STRUCT({{ range $i, $f := .Fields }}{{ if $i }}, {{ end }}{{ .Identifier }} {{ .AutoloadType }}{{ end }})
+    cast_sql: >-
+      {{ if .MembersCast }}CASE WHEN {{ .Column }} IS NOT NULL THEN struct_pack(
+      {{- range $i, $f := .Fields }}{{ if $i }}, {{ end -}}
+      {{ .Identifier }} := {{ .Cast (printf "struct_extract(%s, %s)" $.Column (literal .FileName)) }}
+      {{- end }}) END{{ end }}
+
+sql_types:
+  - sql_name in ["VARCHAR", "TEXT", "STRING"] && type in ["string", "enum", "json", "uuid"]
+  - sql_name in ["BIGINT", "HUGEINT"] && type in ["int8", "int16", "int32", "int64"]
+  - sql_name == "HUGEINT" && type == "uint64"
+  - sql_name == "DOUBLE" && type == "float32"
+  - sql_name in ["DECIMAL", "NUMERIC"] && type == "decimal" && sql_scale >= scale && sql_size - sql_scale >= precision - scale
+  - sql_name == "TIMESTAMP WITH TIME ZONE" && type == "timestamptz"
+
+statements:
+  ddl: |
+    {{ template "schema" . -}}
+    CREATE TABLE {{ if ne .IfExists "fail" }}IF NOT EXISTS {{ end }}{{ .Table }} (
+    {{- range $i, $c := .Columns }}{{ if $i }},{{ end }}
+      {{ .Identifier }} {{ .TargetType }}{{ if not .Nullable }} NOT NULL{{ end }}
+    {{- end }}
+    {{- with .PrimaryKey }},
+      PRIMARY KEY ({{ join ", " . }})
+    {{- end }}
+    );
+    {{- with .Comment }}
+    COMMENT ON TABLE {{ $.Table }} IS {{ literal . }};
+    {{- end }}
+    {{- range .Columns }}{{ if .Comment }}
+    COMMENT ON COLUMN {{ $.Table }}.{{ .Identifier }} IS {{ literal .Comment }};
+    {{- end }}{{ end }}
+
+  load: |
+    BEGIN;
+    {{ template "fill" . -}}
+    COMMIT;
+
+  view: |
+    {{ template "schema" . -}}
+    CREATE {{ if eq .IfExists "replace" }}OR REPLACE {{ end }}VIEW {{ .Table }} AS
+    SELECT
+    {{- range $i, $c := .Columns }}{{ if $i }},{{ end }}
+      CAST({{ .Select }} AS {{ .TargetType }}) AS {{ .Identifier }}
+    {{- end }}
+    FROM {{ template "files" . }};
+
+  # What a load does inside its transaction.
+  fill: |
+    {{ template "ddl" . -}}
+    {{ if eq .IfExists "replace" -}}
+    DELETE FROM {{ .Table }};
+    {{ end -}}
+    INSERT INTO {{ .Table }} ({{ range $i, $c := .Columns }}{{ if $i }}, {{ end }}{{ .Identifier }}{{ end }})
+    SELECT
+    {{- range $i, $c := .Columns }}{{ if $i }},{{ end }}
+      {{ .Select }}
+    {{- end }}
+    FROM {{ template "files" . }};
+
+  schema: |-
+    {{ with .Schema }}CREATE SCHEMA IF NOT EXISTS {{ . }};
+    {{ end }}
+
+  # Brackets keep the folder's own *, ? and [ from being read as a pattern.
+  files: |-
+    {{ $glob := literal (print (regexReplaceAll `[*?\[]` .Folder "[$0]") "/*" .Extension) -}}
+    {{ if eq .Format "csv" -}}
+    read_csv({{ $glob }}, hive_partitioning = false, auto_detect = false, header = true,
+      delim = ',', quote = '"', escape = '"', allow_quoted_nulls = false, max_line_size = 67108864, columns = {
+    {{- range $i, $c := .Columns }}{{ if $i }},{{ end }}
+        {{ literal .FileName }}: {{ literal (default .TargetType .Vars.csv_type) }}
+    {{- end }}})
+    {{- else -}}
+    read_parquet({{ $glob }}, hive_partitioning = false)
+    {{- end }}
