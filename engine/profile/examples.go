@@ -1,0 +1,233 @@
+package profile
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/typejig/typejig/engine/convert"
+	"github.com/typejig/typejig/engine/schema"
+	"github.com/typejig/typejig/engine/vector"
+)
+
+// test is an example inside a profile.
+type test struct {
+	Name   string      `yaml:"name"`
+	Column testColumn  `yaml:"column"`
+	Expect expectation `yaml:"expect"`
+	Values []testValue `yaml:"values"`
+	At     schema.Position
+}
+
+type testColumn struct {
+	Name       string            `yaml:"name"`
+	Type       string            `yaml:"type"`
+	Length     *int              `yaml:"length"`
+	Precision  *int              `yaml:"precision"`
+	Scale      *int              `yaml:"scale"`
+	Native     string            `yaml:"native"`
+	Nullable   *bool             `yaml:"nullable"`
+	PrimaryKey bool              `yaml:"primary_key"`
+	Fidelity   schema.Fidelity   `yaml:"fidelity"`
+	Kind       schema.SourceKind `yaml:"kind"`
+	Connection string            `yaml:"connection"`
+	Schema     string            `yaml:"schema"`
+	Table      string            `yaml:"table"`
+	Namespace  string            `yaml:"namespace"`
+	Path       []string          `yaml:"path"`
+}
+
+type expectation struct {
+	Target   `yaml:",inline"`
+	Name     *string         `yaml:"name"`
+	Fidelity schema.Fidelity `yaml:"fidelity"`
+	Findings *[]string       `yaml:"findings"`
+}
+
+type testValue struct {
+	In     *string `yaml:"in"`
+	Out    *string `yaml:"out"`
+	IsNull bool    `yaml:"is_null"`
+	Misfit bool    `yaml:"misfit"`
+}
+
+// TestResult is the outcome of one of a profile's tests. It passed if it has no failures.
+type TestResult struct {
+	Name     string   `json:"name"`
+	Failures []string `json:"failures"`
+	schema.Position
+}
+
+// RunTests runs the examples under the profile's tests key. They need no database.
+func (p *Profile) RunTests() []TestResult {
+	results := make([]TestResult, len(p.tests))
+	for i, t := range p.tests {
+		results[i] = TestResult{Name: cmp.Or(t.Name, t.Column.Name), Failures: t.run(p), Position: t.At}
+	}
+	return results
+}
+
+// AllFindings returns the profile's findings and those of the profiles that it includes.
+func (p *Profile) AllFindings() []schema.Finding {
+	_, findings := attach([]*Profile{p}, false, subject{partial: true})
+	return withoutRepeats(findings)
+}
+
+func (t test) run(p *Profile) []string {
+	table, err := t.Column.table()
+	if err != nil {
+		return []string{err.Error()}
+	}
+	if len(t.Expect.settings())+len(t.Values) == 0 && t.Expect.Name == nil && t.Expect.Fidelity == "" && t.Expect.Findings == nil {
+		return []string{"the test expects nothing: give it expect or values"}
+	}
+	c := t.Column
+	result := resolve(Request{Table: table, Profiles: []*Profile{p}}, subject{
+		kind: c.Kind, connection: c.Connection, schema: c.Schema, table: c.Table, namespace: c.Namespace, paths: c.Path, partial: true,
+	})
+	findings := slices.DeleteFunc(result.Findings, func(f schema.Finding) bool { return f.Column == "" })
+	failures := t.Expect.compareFindings(findings)
+	mapping := result.Traces[0].Mapping
+	if dropped := mapping == nil; dropped != isTrue(t.Expect.Drop) {
+		return append(failures, fmt.Sprintf("drop is %t, expected %t", dropped, !dropped))
+	}
+	if mapping == nil || schema.HasErrors(findings) {
+		return failures
+	}
+	failures = append(failures, t.Expect.compare(*mapping)...)
+	for _, value := range t.Values {
+		if err := value.check(*mapping); err != nil {
+			failures = append(failures, err.Error())
+		}
+	}
+	return failures
+}
+
+func (c testColumn) table() (schema.Table, error) {
+	if c.Name == "" || c.Type == "" {
+		return schema.Table{}, errors.New("the test's column needs a name and a type")
+	}
+	t, err := schema.ParseType(c.Type)
+	assign(&t.Length, c.Length)
+	assign(&t.Precision, c.Precision)
+	assign(&t.Scale, c.Scale)
+	if err == nil {
+		err = t.Validate()
+	}
+	column := schema.Column{Name: c.Name, Type: t, Native: c.Native, Nullable: !c.PrimaryKey, Fidelity: c.Fidelity}
+	assign(&column.Nullable, c.Nullable)
+	table := schema.Table{Kind: c.Kind, Schema: c.Schema, Name: c.Table, Columns: []schema.Column{column}}
+	if c.PrimaryKey {
+		table.PrimaryKey = []string{c.Name}
+	}
+	return table, err
+}
+
+func (e expectation) compareFindings(findings []schema.Finding) (failures []string) {
+	var expected []string
+	assign(&expected, e.Findings)
+	for _, f := range findings {
+		if !slices.Contains(expected, f.Code) && (e.Findings != nil || f.Severity == schema.Error) {
+			failures = append(failures, "unexpected "+f.String())
+		}
+	}
+	for _, code := range expected {
+		if !slices.ContainsFunc(findings, func(f schema.Finding) bool { return f.Code == code }) {
+			failures = append(failures, fmt.Sprintf("the finding %s is missing", code))
+		}
+	}
+	return failures
+}
+
+func (e expectation) compare(m schema.Mapping) (failures []string) {
+	wanted, actual := e.Target, attributesOf(m)
+	wanted.Rename = cmp.Or(wanted.Rename, e.Name)
+	if wanted.Type != nil {
+		if t, err := schema.ParseType(*wanted.Type); err == nil && t.String() == string(t.Kind) && t.Kind == m.Type.Kind {
+			wanted.Type = nil // a bare name asks for the kind alone
+		} else if err == nil {
+			wanted.Type = new(t.String())
+		}
+	}
+	for _, a := range attributes {
+		if a.isSet(&wanted) && a.text(&wanted) != a.text(&actual) {
+			failures = append(failures, fmt.Sprintf("%s is %q, expected %q", a.key, a.text(&actual), a.text(&wanted)))
+		}
+	}
+	if e.Fidelity != "" && e.Fidelity != m.Fidelity {
+		failures = append(failures, fmt.Sprintf("fidelity is %q, expected %q", m.Fidelity, e.Fidelity))
+	}
+	return failures
+}
+
+// attributesOf returns a mapping as a target in which everything is set.
+func attributesOf(m schema.Mapping) Target {
+	c := m.Conversion
+	return Target{
+		Type: new(m.Type.String()), Length: &m.Type.Length, Precision: &m.Type.Precision, Scale: &m.Type.Scale,
+		Nullable: &m.Nullable, Rename: &m.Name, Drop: new(false), Comment: &m.Comment, Mask: &c.Mask,
+		DecimalSymbol: &c.DecimalSymbol, GroupingSymbol: &c.GroupingSymbol, CurrencySymbol: &c.CurrencySymbol,
+		Locale: &c.Locale, TimeZone: &c.TimeZone, Trim: &c.Trim, Lenient: &c.Lenient, NullValues: &c.NullValues,
+		TrueValues: &c.TrueValues, FalseValues: &c.FalseValues, OnMisfit: new(cmp.Or(c.OnMisfit, schema.Fail)),
+	}
+}
+
+func (v testValue) check(m schema.Mapping) error {
+	if m.Source.Type.Kind.IsNested() {
+		return errors.New("values cannot be given for a list or struct column: test its fields as columns")
+	}
+	converter, err := convert.New(m)
+	if err != nil {
+		return err
+	}
+	input := "NULL"
+	if v.In != nil {
+		input = fmt.Sprintf("%q", *v.In)
+	}
+	out, report, err := converter.Convert(vectorOf(m.Source.Type, v.In))
+	switch {
+	case v.Misfit && err == nil && report.Count == 0:
+		return fmt.Errorf("%s gives %s, expected a misfit", input, spelled(m.Type, out))
+	case v.Misfit && v.Out == nil && !v.IsNull:
+		return nil
+	case err != nil:
+		return fmt.Errorf("unexpected misfit: %w", err)
+	case v.Out == nil && !v.IsNull:
+		return fmt.Errorf("%s has no expected result: give out, is_null or misfit", input)
+	}
+	if actual, wanted := spelled(m.Type, out), v.expected(m.Type); actual != wanted {
+		return fmt.Errorf("%s gives %s, expected %s", input, actual, wanted)
+	}
+	return nil
+}
+
+// expected respells out, so that 1.5 equals 1.50 and a space may stand for the T.
+func (v testValue) expected(t schema.Type) string {
+	if v.IsNull {
+		return "NULL"
+	}
+	if !t.Kind.IsNested() && t.Kind != schema.Binary {
+		if parsed := vectorOf(t, v.Out); !parsed.Null[0] {
+			return spelled(t, parsed)
+		}
+	}
+	return fmt.Sprintf("%q", *v.Out)
+}
+
+func vectorOf(t schema.Type, text *string) *vector.Vector {
+	v := vector.New(t)
+	if text == nil {
+		v.AppendNull()
+	} else {
+		convert.NewDecoder(t)([]byte(*text), v)
+	}
+	return v
+}
+
+func spelled(t schema.Type, v *vector.Vector) string {
+	if v.Null[0] {
+		return "NULL"
+	}
+	return fmt.Sprintf("%q", convert.NewSpeller(t)(nil, v, 0))
+}

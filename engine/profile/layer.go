@@ -1,0 +1,111 @@
+package profile
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/typejig/typejig/engine/convert"
+	"github.com/typejig/typejig/engine/internal/sandbox"
+	"github.com/typejig/typejig/engine/schema"
+	"github.com/typejig/typejig/internal/suggest"
+	"github.com/typejig/typejig/internal/yamlfile"
+)
+
+const overrideLabel = "override"
+
+// layer is a checked target: what one rule or override lays over a column.
+type layer struct {
+	label string
+	at    schema.Position
+	// target has a type's parameters as attributes of their own.
+	target  Target
+	written []Setting
+	typ     schema.Type
+	rename  *sandbox.Templates
+	// sizesOnPurpose is set for a rule that asks for columns without a length,
+	// and so needs no warning about giving them one.
+	sizesOnPurpose bool
+}
+
+func compileLayer(label string, t Target, report *faults) *layer {
+	l := &layer{label: label, at: report.at, target: t, written: t.settings()}
+	if t.Type != nil {
+		l.compileType(report)
+	}
+	l.checkSizes(report)
+	l.checkConversion(report)
+	if t.Rename != nil {
+		var err error
+		if l.rename, err = sandbox.ParseTemplates(map[string]yamlfile.Text{"rename": {Value: *t.Rename}}, nil); err == nil {
+			_, err = l.rename.Render("rename", facts{Name: "name"})
+		}
+		if err != nil {
+			report.fail("bad_template", "rename: "+err.Error(), "write a name, or a template such as {{ .Name | snakecase }}")
+		}
+	}
+	for _, code := range t.Accept {
+		if !slices.Contains(warningCodes, code) {
+			report.fail("bad_setting", fmt.Sprintf("accept takes the codes of warnings, and %q is none", code), suggest.Hint(code, warningCodes))
+		}
+	}
+	return l
+}
+
+func typeErrorCode(err error) string {
+	switch {
+	case errors.Is(err, schema.ErrDialectType):
+		return "dialect_type"
+	case errors.Is(err, schema.ErrScaleAbovePrecision):
+		return "scale_above_precision"
+	}
+	return "bad_type"
+}
+
+func (l *layer) compileType(report *faults) {
+	t := &l.target
+	parsed, err := schema.ParseType(*t.Type)
+	if err != nil {
+		report.fail(typeErrorCode(err), err.Error(), "")
+		return
+	}
+	l.typ = parsed
+	if parsed.Kind.HasLength() && strings.Contains(*t.Type, "(") {
+		t.Length = cmp.Or(t.Length, &parsed.Length)
+	}
+	if parsed.Precision > 0 {
+		t.Precision, t.Scale = cmp.Or(t.Precision, &parsed.Precision), cmp.Or(t.Scale, &parsed.Scale)
+	}
+	for _, a := range attributes {
+		if a.isSet(t) && !a.suits(parsed.Kind) && l.label != overrideLabel && !slices.Contains(t.Accept, "unused_setting") {
+			report.add(schema.Warning, "unused_setting", fmt.Sprintf("%s does nothing for the type %s", a.key, parsed.Kind), "remove it, or change the type")
+		}
+	}
+}
+
+func (l *layer) checkSizes(report *faults) {
+	t := l.target
+	sample := schema.Type{Kind: schema.Decimal, Precision: schema.MaxPrecision}
+	assign(&sample.Precision, t.Precision)
+	assign(&sample.Scale, t.Scale)
+	if err := sample.Validate(); err != nil {
+		report.fail(typeErrorCode(err), err.Error(), "")
+	}
+	if t.Length != nil && *t.Length < 0 {
+		report.fail("bad_type", fmt.Sprintf("length %d is negative", *t.Length), "write 0 for no limit")
+	}
+}
+
+func (l *layer) checkConversion(report *faults) {
+	settings := l.target.conversion(schema.Conversion{})
+	if policy := settings.OnMisfit; policy != "" && policy != schema.Fail && !policy.Alters() {
+		report.fail("bad_setting", fmt.Sprintf("unknown on_misfit %q", policy), "write fail, set_null or nearest")
+	}
+	for _, err := range convert.CheckSettings(settings, l.typ.Kind) {
+		if setting, ok := errors.AsType[*convert.SettingError](err); ok {
+			report.fail(setting.Code, setting.Message, "")
+		}
+	}
+}

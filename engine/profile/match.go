@@ -1,0 +1,130 @@
+package profile
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/typejig/typejig/engine/internal/sandbox"
+	"github.com/typejig/typejig/engine/schema"
+	"github.com/typejig/typejig/internal/pattern"
+)
+
+// match is a rule's criteria as they are written.
+type match struct {
+	Type         []string `yaml:"type"`
+	Native       []string `yaml:"native"`
+	Name         []string `yaml:"name"`
+	LengthAbsent *bool    `yaml:"length_absent"`
+	LengthBelow  *int     `yaml:"length_below"`
+	LengthAbove  *int     `yaml:"length_above"`
+	When         string   `yaml:"when"`
+}
+
+// facts are what a rule sees of a source column, in when and in a rename template.
+type facts struct {
+	Name       string `expr:"name"`
+	Type       string `expr:"type"`
+	Native     string `expr:"native"`
+	Length     int    `expr:"length"`
+	Precision  int    `expr:"precision"`
+	Scale      int    `expr:"scale"`
+	Nullable   bool   `expr:"nullable"`
+	PrimaryKey bool   `expr:"primary_key"`
+	Fidelity   string `expr:"fidelity"`
+	Table      string `expr:"table"`
+	Schema     string `expr:"schema"`
+	Kind       string `expr:"kind"`
+}
+
+// candidate is a column ready to be matched against many rules.
+type candidate struct {
+	facts
+	// names are the column's name and, for a nested field, its path.
+	names []string
+	// natives are the native type and, for a domain, its base.
+	natives []string
+}
+
+func newCandidate(table *schema.Table, c schema.Column, path string, primaryKey bool) *candidate {
+	result := &candidate{facts: facts{
+		Name: c.Name, Type: string(c.Type.Kind), Native: c.Native, Length: c.Type.Length,
+		Precision: c.Type.Precision, Scale: c.Type.Scale, Nullable: c.Nullable, PrimaryKey: primaryKey,
+		Fidelity: string(c.Type.Fidelity().Worst(c.Fidelity)), Table: table.Name, Schema: table.Schema, Kind: string(table.Kind),
+	}}
+	result.names = slices.Compact([]string{strings.ToLower(c.Name), strings.ToLower(path)})
+	for _, native := range []string{c.Native, c.NativeBase} {
+		if native = strings.ToLower(native); native != "" {
+			result.natives = append(result.natives, native)
+		}
+	}
+	return result
+}
+
+type matcher struct {
+	match
+	kinds        []string
+	native, name pattern.Set
+	when         sandbox.Condition[facts]
+}
+
+func compileMatch(m match, report *faults) matcher {
+	if len(m.Type)+len(m.Native)+len(m.Name) == 0 && m.LengthAbsent == nil && m.LengthBelow == nil &&
+		m.LengthAbove == nil && strings.TrimSpace(m.When) == "" {
+		report.fail("empty_match", "the rule has no match criteria", `to match every column, write match: {name: "*"}`)
+	}
+	compiled := matcher{match: m}
+	for _, word := range m.Type {
+		compiled.kinds = append(compiled.kinds, matchedKinds(word, report)...)
+	}
+	var err error
+	if compiled.native, err = pattern.Compile(m.Native...); err != nil {
+		report.fail("bad_pattern", err.Error(), "")
+	}
+	if compiled.name, err = pattern.Compile(m.Name...); err != nil {
+		report.fail("bad_pattern", err.Error(), "")
+	}
+	if compiled.when, err = sandbox.Compile[facts](m.When); err != nil {
+		report.fail("bad_expression", err.Error(),
+			"when can use name, type, native, length, precision, scale, nullable, primary_key, fidelity, table, schema and kind")
+	}
+	return compiled
+}
+
+// matchedKinds returns the kinds that a word or pattern under match.type stands for.
+func matchedKinds(word string, report *faults) (kinds []string) {
+	set, err := pattern.Compile(word)
+	if err != nil {
+		report.fail("bad_pattern", err.Error(), "")
+		return nil
+	}
+	for _, kind := range schema.Kinds() {
+		if set.Match(string(kind)) {
+			kinds = append(kinds, string(kind))
+		}
+	}
+	if len(kinds) > 0 {
+		return kinds
+	}
+	if t, err := schema.ParseType(word); err != nil {
+		report.fail(typeErrorCode(err), err.Error(), "to match the source's own type names, use native")
+	} else {
+		report.fail("bad_type", fmt.Sprintf("match.type takes no parameters, so %q matches nothing", word),
+			fmt.Sprintf("write %s, and test sizes with length_below, length_above or when", t.Kind))
+	}
+	return nil
+}
+
+func (m *matcher) matches(c *candidate) (bool, error) {
+	sized := c.Length > 0
+	switch {
+	case len(m.kinds) > 0 && !slices.Contains(m.kinds, c.Type),
+		m.LengthAbsent != nil && *m.LengthAbsent == sized,
+		m.LengthBelow != nil && (!sized || c.Length >= *m.LengthBelow),
+		m.LengthAbove != nil && (!sized || c.Length <= *m.LengthAbove),
+		!m.name.Empty() && !slices.ContainsFunc(c.names, m.name.Match),
+		!m.native.Empty() && !slices.ContainsFunc(c.natives, m.native.Match):
+		return false, nil
+	}
+	return m.when.Holds(&c.facts)
+}

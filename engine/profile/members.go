@@ -1,0 +1,93 @@
+package profile
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/typejig/typejig/engine/schema"
+)
+
+// members resolves the fields or the element of a nested column, and returns
+// the type that they make. Rules match fields as they match columns; a list's
+// element is reached by its type, or by an override of "name[]".
+func (c *column) members(t schema.Type) (schema.Type, []schema.Mapping) {
+	declared := t.Elem != nil || len(t.Fields) > 0
+	if !declared && t.Kind == c.source.Type.Kind {
+		t = c.source.Type
+	}
+	sources := c.source.Members()
+	result := schema.Type{Kind: t.Kind}
+	var mappings []schema.Mapping
+	for i, wanted := range (schema.Column{Type: t}).Members() {
+		member := c.newColumn(sourceOf(wanted, sources, i), schema.MemberPath(c.path, wanted.Name), false)
+		if t.Kind == schema.Struct {
+			member.applyRules()
+		}
+		if l := c.memberLayer(wanted.Type, t.Kind); l != nil {
+			member.apply(l)
+		}
+		mapping, kept := member.finish()
+		if !kept {
+			continue
+		}
+		mappings = append(mappings, mapping)
+		if t.Kind == schema.List {
+			result.Elem = &mapping.Type
+		} else {
+			result.Fields = append(result.Fields, schema.Field{Name: mapping.Name, Type: mapping.Type})
+		}
+	}
+	return result, mappings
+}
+
+// sourceOf finds the source of a member. Where the source has no such member,
+// its values can only be found in JSON text.
+func sourceOf(wanted schema.Column, sources []schema.Column, likelyIndex int) schema.Column {
+	if likelyIndex < len(sources) && sources[likelyIndex].Name == wanted.Name {
+		return sources[likelyIndex]
+	}
+	if i := slices.IndexFunc(sources, func(s schema.Column) bool { return s.Name == wanted.Name }); i >= 0 {
+		return sources[i]
+	}
+	return schema.Column{Name: wanted.Name, Type: schema.Type{Kind: schema.JSON}, Nullable: true, Form: schema.JSONForm}
+}
+
+// memberLayer passes a declared type down to a member, and a list's conversion settings to its element.
+func (c *column) memberLayer(t schema.Type, parent schema.Kind) *layer {
+	decider := c.by["type"]
+	if decider == nil {
+		return nil
+	}
+	var target Target
+	if parent == schema.List {
+		target = c.Target
+		target.Rename, target.Drop, target.Comment, target.Nullable, target.OnMisfit = nil, nil, nil, nil, nil
+	}
+	target.Type, target.Accept = new(t.String()), append([]string{"unused_setting"}, decider.target.Accept...)
+	var ignored []schema.Finding // the decider's own check has reported them
+	return compileLayer(decider.label, target, &faults{at: decider.at, findings: &ignored})
+}
+
+// checkHiddenDrops finds the fields that a rule would drop, but that leave all
+// the same inside a column kept as JSON or text.
+func (c *column) checkHiddenDrops(parent schema.Column, parentPath string) {
+	for _, source := range parent.Members() {
+		path := schema.MemberPath(parentPath, source.Name)
+		c.checkHiddenDrops(source, path)
+		if parent.Type.Kind != schema.Struct {
+			continue
+		}
+		field := c.newColumn(source, path, false)
+		for _, profile := range c.attached {
+			if profile.outside == "" {
+				field.matchingRules(profile)
+			}
+		}
+		if override := c.overrides[path]; override != nil && isTrue(override.target.Drop) {
+			field.drops = append(field.drops, drop{layer: override})
+		}
+		for _, d := range field.drops {
+			c.dropLost(d, c.by["type"], fmt.Sprintf("%s drops %q, but it stays inside the %s", d.label, path, c.typ.Kind))
+		}
+	}
+}

@@ -1,0 +1,92 @@
+// Package profile evaluates ordered match→target rules and overrides against
+// a source's columns. The result is the effective layout, every finding about
+// it, and a record of what decided each attribute.
+package profile
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/typejig/typejig/engine/schema"
+	"github.com/typejig/typejig/internal/yamlfile"
+)
+
+// Profile is a named, ordered list of rules.
+type Profile struct {
+	Name        string
+	Description string
+	// Findings are the faults of the file itself. A faulty rule never matches.
+	Findings []schema.Finding
+
+	scope    scope
+	include  []yamlfile.Text
+	included []*Profile
+	rules    []*rule
+	tests    []test
+}
+
+// file is a profile as it is written.
+type file struct {
+	Description string          `yaml:"description"`
+	Scope       scopeFile       `yaml:"scope"`
+	Include     []yamlfile.Text `yaml:"include"`
+	Rules       []ruleFile      `yaml:"rules"`
+	Tests       []test          `yaml:"tests"`
+}
+
+type ruleFile struct {
+	Name   string   `yaml:"name"`
+	Match  match    `yaml:"match"`
+	Target Target   `yaml:"target"`
+	Accept []string `yaml:"accept"`
+	At     schema.Position
+}
+
+type rule struct {
+	matcher matcher
+	layer   *layer
+}
+
+// Parse reads a profile, which is named after its file. The error is for text
+// that is no profile at all; faults in rules become the profile's findings.
+// Only a Library follows include.
+func Parse(fileName string, data []byte) (*Profile, error) {
+	var f file
+	if err := yamlfile.Decode(fileName, data, &f, nil); err != nil {
+		return nil, err
+	}
+	name, _ := yamlfile.Name(fileName)
+	p := &Profile{Name: name, Description: f.Description, include: f.Include, tests: f.Tests}
+	p.scope = compileScope(f.Scope, &faults{at: f.Scope.At, findings: &p.Findings})
+	for i, r := range f.Rules {
+		label := fmt.Sprintf("%s/#%d", name, i+1)
+		if r.Name != "" {
+			label = name + "/" + r.Name
+		}
+		report := &faults{at: r.At, findings: &p.Findings}
+		r.Target.Accept = slices.Concat(r.Target.Accept, r.Accept)
+		compiled := &rule{matcher: compileMatch(r.Match, report), layer: compileLayer(label, r.Target, report)}
+		compiled.layer.sizesOnPurpose = r.Match.LengthAbsent != nil && *r.Match.LengthAbsent
+		if !report.failed {
+			p.rules = append(p.rules, compiled)
+		}
+	}
+	return p, nil
+}
+
+// faults collects the findings about one rule, scope or override.
+type faults struct {
+	at       schema.Position
+	column   string
+	findings *[]schema.Finding
+	failed   bool
+}
+
+func (f *faults) add(severity schema.Severity, code, message, fix string) {
+	f.failed = f.failed || severity == schema.Error
+	*f.findings = append(*f.findings, schema.Finding{
+		Severity: severity, Code: code, Column: f.column, Message: message, Fix: fix, Position: f.at,
+	})
+}
+
+func (f *faults) fail(code, message, fix string) { f.add(schema.Error, code, message, fix) }

@@ -1,0 +1,118 @@
+package profile
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/typejig/typejig/engine/schema"
+	"github.com/typejig/typejig/internal/pattern"
+	"github.com/typejig/typejig/internal/suggest"
+)
+
+type scopeFile struct {
+	Kinds      []string `yaml:"kinds"`
+	Path       []string `yaml:"path"`
+	Connection []string `yaml:"connection"`
+	Schema     []string `yaml:"schema"`
+	Table      []string `yaml:"table"`
+	Namespace  []string `yaml:"namespace"`
+	At         schema.Position
+}
+
+var scopeKinds = []string{"postgres", "mysql", "csv", "json", "parquet", "database", "file"}
+
+// subject is what a scope is tested against.
+type subject struct {
+	kind                                 schema.SourceKind
+	connection, schema, table, namespace string
+	paths                                []string
+	// partial is set for a profile's test, where what is not stated is in scope.
+	partial bool
+}
+
+// scopeField is one field of a scope that is set.
+type scopeField struct {
+	name     string
+	patterns []string
+	values   func(subject) []string
+	matches  func(value string) bool
+}
+
+type scope []scopeField
+
+func compileScope(f scopeFile, report *faults) scope {
+	named := func(name string, patterns []string, value func(subject) string) scopeField {
+		set, err := pattern.Compile(patterns...)
+		if err != nil {
+			report.fail("bad_pattern", err.Error(), "")
+		}
+		return scopeField{name, patterns, func(s subject) []string { return []string{value(s)} }, set.Match}
+	}
+	return slices.DeleteFunc(scope{
+		kindsField(f.Kinds, report),
+		pathField(f.Path, report),
+		named("connection", f.Connection, func(s subject) string { return s.connection }),
+		named("schema", f.Schema, func(s subject) string { return s.schema }),
+		named("table", f.Table, func(s subject) string { return s.table }),
+		named("namespace", f.Namespace, func(s subject) string { return s.namespace }),
+	}, func(field scopeField) bool { return len(field.patterns) == 0 })
+}
+
+func kindsField(kinds []string, report *faults) scopeField {
+	for i, kind := range kinds {
+		if kinds[i] = strings.ToLower(kind); !slices.Contains(scopeKinds, kinds[i]) {
+			report.fail("bad_setting", fmt.Sprintf("unknown kind %q", kind), suggest.Hint(kind, scopeKinds))
+		}
+	}
+	matches := func(kind string) bool {
+		group := "file"
+		if schema.SourceKind(kind).IsDatabase() {
+			group = "database"
+		}
+		return slices.Contains(kinds, kind) || slices.Contains(kinds, group)
+	}
+	return scopeField{"kind", kinds, func(s subject) []string { return []string{string(s.kind)} }, matches}
+}
+
+// pathField matches as shells do: * stays within a folder, and ** crosses folders.
+func pathField(patterns []string, report *faults) scopeField {
+	var globs, expressions []string
+	for _, p := range patterns {
+		if len(p) > 1 && p[0] == '/' && p[len(p)-1] == '/' {
+			expressions = append(expressions, p)
+			continue
+		}
+		globs = append(globs, strings.NewReplacer("[", `\[`, "{", `\{`, "}", `\}`, `\`, `\\`).Replace(strings.ToLower(path.Clean(p))))
+	}
+	set, err := pattern.Compile(expressions...)
+	if err != nil {
+		report.fail("bad_pattern", err.Error(), "")
+	}
+	matches := func(file string) bool {
+		return set.Match(file) || slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, strings.ToLower(file)) })
+	}
+	return scopeField{"path", patterns, func(s subject) []string { return s.paths }, matches}
+}
+
+// excludes says why the subject is outside the scope, if it is.
+func (sc scope) excludes(s subject) string {
+	for _, field := range sc {
+		values := field.values(s)
+		if len(values) == 0 || values[0] == "" {
+			if s.partial {
+				continue
+			}
+			return fmt.Sprintf("the scope asks for a %s, and this source has none", field.name)
+		}
+		for _, value := range values {
+			if !field.matches(value) {
+				return fmt.Sprintf("%s %q is not %s", field.name, value, strings.Join(field.patterns, " or "))
+			}
+		}
+	}
+	return ""
+}

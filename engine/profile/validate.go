@@ -1,0 +1,164 @@
+package profile
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/typejig/typejig/engine/convert"
+	"github.com/typejig/typejig/engine/schema"
+)
+
+// warningCodes are the findings that accept can silence.
+var warningCodes = []string{
+	"ambiguous_date", "ambiguous_number", "bool_conversion", "drop_lost", "key_dropped", "key_nullable", "key_type_change",
+	"lossy", "missing_locale", "missing_number_format", "missing_zone", "narrowing", "native_type", "shadowed_rule",
+	"unsupported", "unused_setting",
+}
+
+var typeKeys = []string{"type", "length", "precision", "scale"}
+
+// check reports what is wrong or risky about a column's mapping.
+func (c *column) check(m schema.Mapping) {
+	if advice := c.source.Advice; advice != nil && c.Type == nil {
+		c.warn(nil, advice.Code, advice.Message, advice.Fix)
+	}
+	c.checkPolicy(m)
+	if c.primaryKey {
+		c.checkKey(m)
+	}
+	if len(c.layers) == 0 || !c.checkConvertible(m) {
+		return
+	}
+	c.checkSettings(m)
+	from, to, culprit := c.source.Type, m.Type, c.decider(typeKeys...)
+	if (from.Kind == schema.Bool) != (to.Kind == schema.Bool) {
+		c.warn(culprit, "bool_conversion", fmt.Sprintf("%s becomes %s", from, to), "if that is meant, add accept: [bool_conversion]")
+	}
+	if culprit != nil && narrows(c.source, to) && !culprit.sizesOnPurpose {
+		c.warn(culprit, "narrowing", fmt.Sprintf("%s does not hold every %s", to, cmp.Or(c.source.Native, from.String())),
+			"values that do not fit follow on_misfit; widen the type, or add accept: [narrowing]")
+	}
+}
+
+func (c *column) checkConvertible(m schema.Mapping) bool {
+	if m.Type.Kind.IsNested() {
+		m.Members = slices.Clone(m.Members)
+		for i, member := range m.Members {
+			m.Members[i] = schema.Unchanged(member.Source) // each member is checked by itself
+		}
+	}
+	_, err := convert.New(m)
+	if setting, ok := errors.AsType[*convert.SettingError](err); ok {
+		c.fail(c.decider(setting.Key, "type"), setting.Code, setting.Message, "")
+	}
+	return err == nil
+}
+
+func (c *column) checkSettings(m schema.Mapping) {
+	settings, culprit := m.Conversion, c.decider("type", "mask")
+	if culprit == nil {
+		return
+	}
+	isText := convert.IsText(c.source) && c.source.Type.Kind.IsText()
+	if isText && m.Type.Kind.IsNumber() && cmp.Or(settings.Mask, settings.DecimalSymbol, settings.GroupingSymbol, settings.CurrencySymbol, settings.Locale) == "" {
+		c.warn(culprit, "missing_number_format", fmt.Sprintf("text becomes %s with no mask, symbols or locale, so only plain numbers such as -1234.5 are read", m.Type),
+			`set locale, a mask, or decimal_symbol: "."`)
+	}
+	needsZone, needsNames := convert.Needs(m)
+	if needsZone && settings.TimeZone == "" {
+		c.warn(culprit, "missing_zone", fmt.Sprintf("the conversion to %s depends on a time zone, and takes UTC", m.Type), "set time_zone")
+	}
+	if needsNames && settings.Locale == "" {
+		c.warn(culprit, "missing_locale", "the mask reads names of months or days, and takes English", "set locale")
+	}
+}
+
+func (c *column) checkKey(m schema.Mapping) {
+	if m.Conversion.OnMisfit.Alters() {
+		c.fail(c.by["on_misfit"], "misfit_on_key", fmt.Sprintf("on_misfit: %s would change a primary key's values", m.Conversion.OnMisfit),
+			`set on_misfit: fail for the column, or add when: "!primary_key" to the rule`)
+	}
+	if isTrue(c.Nullable) {
+		c.warn(c.by["nullable"], "key_nullable", "a primary key stays NOT NULL", `add when: "!primary_key" to the rule`)
+	}
+	from, to := c.source.Type, m.Type
+	if from.Length == 0 {
+		to.Length = 0 // sizing a key that had no length leaves its type alone
+	}
+	if !from.Equal(to) {
+		c.warn(c.decider(typeKeys...), "key_type_change", fmt.Sprintf("the primary key changes from %s to %s", from, m.Type),
+			"change the columns that refer to it too, and add accept: [key_type_change]")
+	}
+}
+
+func (c *column) checkPolicy(m schema.Mapping) {
+	switch {
+	case m.Fidelity == schema.Unsupported:
+		message, fix := fmt.Sprintf("no native rule covers %s", c.source.Native), "set type: string to export its text"
+		if c.Policy.AllowUnsupported {
+			c.warn(nil, "unsupported", message, fix)
+		} else {
+			c.fail(nil, "unsupported", message, fix)
+		}
+	case m.Conversion.OnMisfit.Alters() || c.source.Fidelity == schema.Lossy:
+		message, fix := fmt.Sprintf("%s does not keep every value", c.source.Native), "add accept: [lossy] if that is meant"
+		if m.Conversion.OnMisfit.Alters() {
+			message = fmt.Sprintf("on_misfit: %s may change values", m.Conversion.OnMisfit)
+		}
+		if c.Policy.FailLossy {
+			c.fail(c.by["on_misfit"], "lossy", message, "the project's policy refuses lossy columns: set on_misfit: fail, or policy: {lossy: warn}")
+		} else {
+			c.warn(c.by["on_misfit"], "lossy", message, fix)
+		}
+	}
+}
+
+func (c *column) checkDrops(kept bool) {
+	if !kept {
+		if c.primaryKey {
+			c.warn(c.by["drop"], "key_dropped", "a primary key column is dropped, so the table has no key", "keep it with drop: false, or add accept: [key_dropped]")
+		}
+		return
+	}
+	for _, d := range c.drops {
+		winner := c.by["drop"]
+		message := fmt.Sprintf("%s drops the column, but lost to an earlier rule of its profile", d.label)
+		if winner != nil {
+			message = fmt.Sprintf("%s drops the column, but %s keeps it", d.label, winner.label)
+		}
+		c.dropLost(d, winner, message)
+	}
+}
+
+// dropLost reports a drop that did not happen because of winner, which may be nil.
+func (c *column) dropLost(d drop, winner *layer, message string) {
+	byOverride := winner != nil && winner.label == overrideLabel
+	switch {
+	case byOverride && strings.TrimSpace(c.Overrides[c.path].Reason) != "":
+	case byOverride && d.required:
+		c.fail(winner, "required_drop", message, "the profile is required: give the override a reason")
+	case byOverride:
+		c.warn(d.layer, "drop_lost", message, "give the override a reason")
+	default:
+		c.warn(d.layer, "drop_lost", message, "put the dropping rule first in its profile and that profile last, or add accept: [drop_lost]")
+	}
+}
+
+// narrows reports whether a type holds fewer values than the source's does.
+func narrows(source schema.Column, to schema.Type) bool {
+	from := source.Type
+	switch {
+	case from.Kind.HasLength() && to.Kind.HasLength():
+		return to.Length > 0 && (from.Length == 0 || to.Length < from.Length)
+	case from.Kind == schema.String && to.Kind.IsNumber():
+		return !convert.IsText(source) // an unbounded numeric
+	case from.Kind.IsNumber() && to.Kind.IsNumber():
+		return !to.Holds(from)
+	case to.Kind == schema.Date:
+		return from.Kind == schema.Timestamp || from.Kind == schema.TimestampTZ
+	}
+	return from.Kind == schema.Interval && to.Kind == schema.Time
+}

@@ -1,0 +1,43 @@
+package schema
+
+import "slices"
+
+var (
+	integerDigits = map[Kind]int{Int8: 3, Int16: 5, Int32: 10, Int64: 19, Uint64: 20}
+	// exactDigits is how many decimal digits each float keeps.
+	exactDigits = map[Kind]int{Float32: 6, Float64: 15}
+)
+
+// Digits returns the most digits that a value of an integer or decimal type has.
+func (t Type) Digits() int { return max(t.Precision, integerDigits[t.Kind]) }
+
+// Holds reports whether every value of other is a value of t, of the same sort.
+func (t Type) Holds(other Type) bool {
+	switch {
+	case t.Kind.IsNumber() && other.Kind.IsNumber():
+		return t.holdsNumber(other)
+	case t.Kind.IsText() && other.Kind.IsText(), t.Kind == Binary && other.Kind == Binary:
+		return t.Length == 0 || (other.Length > 0 && other.Length <= t.Length)
+	case t.Kind != other.Kind:
+		return false
+	case t.Kind == List:
+		return t.Elem.Holds(*other.Elem)
+	}
+	return !slices.ContainsFunc(other.Fields, func(wanted Field) bool {
+		return !slices.ContainsFunc(t.Fields, func(f Field) bool { return f.Name == wanted.Name && f.Type.Holds(wanted.Type) })
+	})
+}
+
+func (t Type) holdsNumber(other Type) bool {
+	switch {
+	case t.Kind == other.Kind && t.Kind != Decimal:
+		return true
+	case other.Kind.IsFloat():
+		return t.Kind == Float64
+	case t.Kind.IsFloat():
+		return other.Digits() <= exactDigits[t.Kind]
+	case t.Kind == Decimal:
+		return t.Scale >= other.Scale && t.Precision-t.Scale >= other.Digits()-other.Scale
+	}
+	return t.Kind != Uint64 && other.Scale == 0 && other.Digits() < t.Digits()
+}
