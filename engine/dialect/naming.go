@@ -93,6 +93,11 @@ func newNameLimit(maxLength *int, inBytes *bool, forbidden *yamlfile.Text) (limi
 
 func (n naming) quote(name string) string { return n.open + n.escape.Replace(name) + n.close }
 
+// bare removes the spaces and quotes in which two spellings of one SQL type may differ.
+func (n naming) bare(sqlType string) string {
+	return strings.NewReplacer(" ", "", n.open, "", n.close, "").Replace(sqlType)
+}
+
 func (n naming) literal(text string) string {
 	return n.literalPrefix + "'" + n.escapeLiteral.Replace(text) + "'"
 }

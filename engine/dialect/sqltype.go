@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -26,7 +27,7 @@ var sqlSizes = regexp.MustCompile(`\(\s*(\d+)\s*(?:,\s*(\d+)\s*)?\)`)
 // holds reports whether the template shows that an SQL type holds every value
 // of a resolved column.
 func (d *Dialect) holds(sqlType string, c *column) (bool, error) {
-	squeeze := func(text string) string { return strings.ToUpper(strings.Join(strings.Fields(text), "")) }
+	squeeze := func(text string) string { return strings.ToUpper(d.names.bare(text)) }
 	if c.Status != Fail && squeeze(sqlType) == squeeze(c.TargetType) {
 		return true, nil
 	}
@@ -54,4 +55,28 @@ func (d *Dialect) overrideType(c *column, sqlType string, effective fmt.Stringer
 		c.addNote(fmt.Sprintf("the template does not show that sql_type %s holds every %s: narrow the column's type to match, or remove sql_type", sqlType, effective))
 	}
 	return err
+}
+
+// CheckExisting refuses a table, given as the SQL type of each column by name,
+// that lacks a column of the plan or is not shown to hold all of its values.
+func (p *Plan) CheckExisting(sqlTypes map[string]string) error {
+	folded := make(map[string]string, len(sqlTypes))
+	for name, sqlType := range sqlTypes {
+		folded[strings.ToLower(name)] = sqlType
+	}
+	var errs []error
+	for _, c := range p.table.Columns {
+		sqlType, exists := folded[strings.ToLower(c.Name)]
+		if !exists {
+			errs = append(errs, fmt.Errorf("the existing table has no column %q: add it as %s, or drop the table", c.Name, c.TargetType))
+			continue
+		}
+		holds, err := p.Dialect.holds(sqlType, c)
+		if err == nil && !holds {
+			err = fmt.Errorf("column %q of the existing table is %s, which may change the export's values: alter it to %s, or drop the table",
+				c.Name, sqlType, c.TargetType)
+		}
+		errs = append(errs, err)
+	}
+	return errors.Join(errs...)
 }

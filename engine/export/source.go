@@ -42,6 +42,9 @@ type Relation struct {
 	Partition bool
 	// Unqualified is set where the connection finds the relation by its name alone.
 	Unqualified bool
+	// Elsewhere is set for a relation of another database than the URL names.
+	// Only a pattern that names its schema finds it.
+	Elsewhere bool
 }
 
 // Scan says what a Reader is to read.

@@ -1,0 +1,126 @@
+// Package parquet writes and reads Parquet files with arrow-go.
+package parquet
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+	pq "github.com/apache/arrow-go/v18/parquet"
+	"github.com/apache/arrow-go/v18/parquet/compress"
+	"github.com/apache/arrow-go/v18/parquet/pqarrow"
+
+	"github.com/typejig/typejig/engine/export"
+	"github.com/typejig/typejig/engine/schema"
+	"github.com/typejig/typejig/engine/vector"
+)
+
+// A row group stays in memory until it ends, so its size bounds the writer's memory.
+const (
+	rowGroupBytes = 32 << 20
+	pageBytes     = 256 << 10
+)
+
+var codecs = map[string]compress.Compression{
+	"snappy": compress.Codecs.Snappy, "zstd": compress.Codecs.Zstd, "gzip": compress.Codecs.Gzip, "none": compress.Codecs.Uncompressed,
+}
+
+type writer struct {
+	out     *bufio.Writer
+	layout  schema.Layout
+	schema  *arrow.Schema
+	codec   compress.Compression
+	columns []*arrowColumn
+	// file is opened by the first batch, which decides the encodings.
+	file     *pqarrow.FileWriter
+	buffered int
+}
+
+// NewWriter starts a Parquet file. It is an export.WriterFactory.
+func NewWriter(out io.Writer, layout schema.Layout, encoding export.Encoding) (export.Writer, error) {
+	codec, ok := codecs[encoding.Compression]
+	if !ok {
+		return nil, fmt.Errorf("no Parquet compression is called %q", encoding.Compression)
+	}
+	w := &writer{out: bufio.NewWriterSize(out, 64<<10), layout: layout, schema: layout.Arrow(), codec: codec}
+	for _, m := range layout.Columns {
+		w.columns = append(w.columns, newArrowColumn(m.Type))
+	}
+	return w, nil
+}
+
+// open chooses plain or dictionary encoding for each column. Not every
+// warehouse reads the other encodings.
+func (w *writer) open(sample []*vector.Vector) (err error) {
+	properties := []pq.WriterProperty{
+		pq.WithCompression(w.codec), pq.WithDictionaryDefault(false), pq.WithStoreDecimalAsInteger(true),
+		pq.WithDataPageSize(pageBytes), pq.WithRootRepetition(pq.Repetitions.Required),
+	}
+	for i, values := range sample {
+		if m := w.layout.Columns[i]; repeats(m.Type, values) {
+			properties = append(properties, pq.WithDictionaryPath(pq.ColumnPath{m.Name}, true))
+		}
+	}
+	w.file, err = pqarrow.NewFileWriter(w.schema, w.out, pq.NewWriterProperties(properties...),
+		pqarrow.NewArrowWriterProperties(pqarrow.WithStoreSchema()))
+	return err
+}
+
+// repeats reports whether a sample has few enough distinct values for a dictionary to pay.
+func repeats(t schema.Type, sample *vector.Vector) bool {
+	most := sample.Len() / 8
+	switch {
+	case t.Kind == schema.Enum:
+		return true
+	case t.Kind == schema.Bool:
+		return false
+	case len(sample.Ints) > 0:
+		return hasAtMost(most, sample.Len(), func(i int) int64 { return sample.Ints[i] })
+	case len(sample.Bytes) > 0:
+		return hasAtMost(most, sample.Len(), func(i int) string { return string(sample.At(i)) })
+	}
+	return false
+}
+
+func hasAtMost[T comparable](most, count int, value func(int) T) bool {
+	distinct := map[T]bool{}
+	for i := 0; i < count && len(distinct) <= most; i++ {
+		distinct[value(i)] = true
+	}
+	return len(distinct) <= most
+}
+
+func (w *writer) Write(batch []*vector.Vector) error {
+	if w.file == nil {
+		if err := w.open(batch); err != nil {
+			return err
+		}
+	}
+	if w.buffered >= rowGroupBytes {
+		if err := w.file.NewBufferedRowGroupChecked(); err != nil {
+			return err
+		}
+		w.buffered = 0
+	}
+	arrays := make([]arrow.Array, len(batch))
+	for i, values := range batch {
+		data, size := w.columns[i].wrap(values)
+		arrays[i] = array.MakeFromData(data)
+		w.buffered += size
+	}
+	return w.file.WriteBuffered(array.NewRecordBatch(w.schema, arrays, int64(batch[0].Len())))
+}
+
+func (w *writer) Close() error {
+	if w.file == nil {
+		if err := w.open(nil); err != nil {
+			return err
+		}
+	}
+	if err := w.file.Close(); err != nil {
+		return err
+	}
+	return w.out.Flush()
+}

@@ -1,0 +1,79 @@
+package export
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"hash"
+	"io"
+
+	"github.com/typejig/typejig/engine/schema"
+	"github.com/typejig/typejig/engine/vector"
+)
+
+// Writer encodes batches as one part.
+type Writer interface {
+	// Write must be done with the batch when it returns.
+	Write(batch []*vector.Vector) error
+	// Close finishes the part. It does not close the stream beneath it.
+	Close() error
+}
+
+// WriterFactory starts a part on a stream.
+type WriterFactory func(out io.Writer, layout schema.Layout, encoding Encoding) (Writer, error)
+
+// partFile counts and hashes what is written to a staged part.
+type partFile struct {
+	Part
+	file   io.WriteCloser
+	hash   hash.Hash
+	writer Writer
+	// err stays, because an encoder may forget a failed write by the time it closes.
+	err error
+}
+
+func createPart(ctx context.Context, job *Job, number int) (*partFile, error) {
+	p := &partFile{hash: sha256.New()}
+	p.Path = fmt.Sprintf("%s/part-%05d%s", DataFolder, number, job.Encoding.Extension())
+	var err error
+	if p.file, err = job.Folder.Create(ctx, staged(p.Path)); err != nil {
+		return nil, err
+	}
+	if p.writer, err = job.NewWriter(p, job.Layout, job.Encoding); err != nil {
+		return nil, errors.Join(err, p.file.Close())
+	}
+	return p, nil
+}
+
+func (p *partFile) Write(content []byte) (n int, err error) {
+	if p.err == nil {
+		n, p.err = p.file.Write(content)
+		p.hash.Write(content[:n])
+		p.Bytes += int64(n)
+	}
+	return n, p.err
+}
+
+func (p *partFile) append(batch []*vector.Vector) error {
+	p.Rows += int64(batch[0].Len())
+	return p.cause(p.writer.Write(batch))
+}
+
+func (p *partFile) finish() (Part, error) {
+	err := errors.Join(p.cause(p.writer.Close()), p.file.Close())
+	p.SHA256 = hex.EncodeToString(p.hash.Sum(nil))
+	return p.Part, err
+}
+
+// cause prefers the file's own error to what an encoder made of it.
+func (p *partFile) cause(err error) error {
+	if p.err != nil {
+		return p.err
+	}
+	return err
+}
+
+// abandon leaves the part without its ending, so that no reader takes it for whole.
+func (p *partFile) abandon() { _ = p.file.Close() }
