@@ -5,6 +5,7 @@ package dialect
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -15,6 +16,9 @@ import (
 	"github.com/typejig/typejig/internal/yamlfile"
 	"github.com/typejig/typejig/templates"
 )
+
+// ErrUnknown is wrapped by the error for a dialect that a Library does not have.
+var ErrUnknown = errors.New("unknown target")
 
 // Library holds the built-in dialects and a project's own. It is not safe for
 // concurrent use, but its dialects are.
@@ -94,7 +98,7 @@ func (l *Library) resolve(name string) (string, error) {
 			return candidate, nil
 		}
 	}
-	return "", fmt.Errorf("unknown target %q: %s", name, suggest.Hint(name, names))
+	return "", fmt.Errorf("%w %q: %s", ErrUnknown, name, suggest.Hint(name, names))
 }
 
 // layers returns the files of one name: the built-in, then the project's.
@@ -145,7 +149,7 @@ func (l *Library) load(name string, extending []string) (file, error) {
 func (l *Library) loadBase(extends yamlfile.Text, extending []string) (file, error) {
 	name, err := l.resolve(extends.Value)
 	if err != nil {
-		return file{}, fmt.Errorf("%s: extends: %w", extends.Position, err)
+		return file{}, fmt.Errorf("%s: extends: %s", extends.Position, err.Error())
 	}
 	if slices.Contains(extending, name) {
 		return file{}, fmt.Errorf("%s: extends goes in a circle: %s, %s", extends.Position, strings.Join(extending, ", "), name)

@@ -107,7 +107,7 @@ func (t table) qualify(name string) string {
 // Plan resolves each column of t. An error means a broken template or setting;
 // what the target cannot take is in the plan's findings.
 func (d *Dialect) Plan(t Table) (*Plan, error) {
-	if err := d.checkSettings(t); err != nil {
+	if err := d.CheckSettings(t); err != nil {
 		return nil, err
 	}
 	p := &Plan{Dialect: d, table: d.newTable(t)}
@@ -129,7 +129,8 @@ func (d *Dialect) Plan(t Table) (*Plan, error) {
 	return p, nil
 }
 
-func (d *Dialect) checkSettings(t Table) error {
+// CheckSettings reports a table's settings that the dialect does not know. It ignores the layout.
+func (d *Dialect) CheckSettings(t Table) error {
 	if !slices.Contains([]IfExists{"", FailIfExists, Replace, Append}, t.IfExists) {
 		return fmt.Errorf("if_exists must be fail, replace or append, not %q", t.IfExists)
 	}
@@ -193,12 +194,16 @@ func (p *Plan) newColumn(m schema.Mapping, primaryKey bool, depth int) (*column,
 	if depth == 0 {
 		p.checkColumnName(c)
 	}
-	for _, target := range append([]string{p.Dialect.Name}, p.Dialect.Aliases...) {
-		if sqlType, ok := m.SQLType[target]; ok {
-			return c, p.Dialect.overrideType(c, sqlType, m.Type)
-		}
+	if sqlType, ok := m.SQLType[p.Dialect.Name]; ok {
+		return c, p.Dialect.overrideType(c, sqlType, m.Type)
 	}
 	return c, nil
+}
+
+// Definition shows column i as the SQL has it: its name and type, and what fills it.
+func (p *Plan) Definition(i int) string {
+	c := p.table.Columns[i]
+	return fmt.Sprintf("%s %s, filled from %s", c.Identifier, c.TargetType, c.Select())
 }
 
 // Status returns the worst status of the table and its columns.

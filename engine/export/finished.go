@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-
-	"github.com/typejig/typejig/engine/dialect"
 )
 
 // Finished is a complete export, as its own manifests describe it.
@@ -73,29 +71,4 @@ func verifyPart(ctx context.Context, folder Folder, path string, part Part) erro
 		err = fmt.Errorf("%s/%s is damaged: its size or checksum is not the one recorded; export again", folder, path)
 	}
 	return err
-}
-
-// Load is a finished export on its way into one table.
-type Load struct {
-	*Finished
-	// Table is what Plan was resolved from.
-	Table dialect.Table
-	Plan  *dialect.Plan
-	// Parts reads the export's rows, for a loader that cannot read the files itself.
-	Parts Reader
-}
-
-// ErrAlreadyLoaded is returned by a Loader that is asked to append an export a second time.
-var ErrAlreadyLoaded = errors.New("this export is already in the table, and appending it again would repeat its rows: export anew, or use --if-exists replace")
-
-// ErrTableExists is returned by a Loader that finds the table and was not told what to do about it.
-var ErrTableExists = errors.New("the table already exists: choose --if-exists replace or append")
-
-// Loader puts finished exports into a database.
-type Loader interface {
-	// Dialect names the template that plans this database's tables.
-	Dialect() string
-	// Load leaves the table as it was if it fails.
-	Load(ctx context.Context, load Load) error
-	Close() error
 }

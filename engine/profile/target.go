@@ -1,7 +1,9 @@
 package profile
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/typejig/typejig/engine/schema"
@@ -42,6 +44,20 @@ type Override struct {
 	Reason string `yaml:"reason"`
 	// At is where the override is written, for findings.
 	At schema.Position
+}
+
+// Over returns o with the attributes that it does not set taken from base.
+func (o Override) Over(base Override) Override {
+	for _, a := range attributes {
+		if !a.isSet(&o.Target) {
+			a.copy(&o.Target, &base.Target)
+		}
+	}
+	if o.SQLType == nil {
+		o.SQLType = base.SQLType
+	}
+	o.Accept, o.Reason, o.At = slices.Concat(base.Accept, o.Accept), cmp.Or(o.Reason, base.Reason), cmp.Or(o.At, base.At)
+	return o
 }
 
 // Setting is an attribute and its value, as explain shows it.

@@ -1,0 +1,41 @@
+package export
+
+import (
+	"context"
+	"errors"
+
+	"github.com/typejig/typejig/engine/dialect"
+)
+
+// Loader puts finished exports into a database.
+type Loader interface {
+	// Dialect names the template that plans this database's tables.
+	Dialect() string
+	// Load leaves the table as it was if it fails.
+	Load(ctx context.Context, load Load) error
+	Close() error
+}
+
+// Load is a finished export on its way into one table.
+type Load struct {
+	*Finished
+	// Table is what Plan was resolved from.
+	Table dialect.Table
+	Plan  *dialect.Plan
+}
+
+// ErrAlreadyLoaded is returned by a Loader that is asked to append an export a second time.
+var ErrAlreadyLoaded = errors.New("this export is already in the table, and appending it again would repeat its rows: export anew, or use --if-exists replace")
+
+// Admit decides whether the load may go into a table with the given SQL type
+// for each column, of which there are none if the table does not exist. It
+// reports whether the table's rows are to stay.
+func (l Load) Admit(existing map[string]string) (appending bool, err error) {
+	switch {
+	case len(existing) == 0:
+		return false, nil
+	case l.Table.IfExists != dialect.Append && l.Table.IfExists != dialect.Replace:
+		return false, errors.New("the table already exists: choose --if-exists replace or append")
+	}
+	return l.Table.IfExists == dialect.Append, l.Plan.CheckExisting(existing)
+}
