@@ -1,0 +1,176 @@
+package mysql
+
+import (
+	"context"
+	"database/sql"
+	"slices"
+	"strings"
+
+	"github.com/typejig/typejig/engine/dialect"
+	"github.com/typejig/typejig/engine/export"
+	"github.com/typejig/typejig/engine/schema"
+)
+
+const relationsQuery = `
+SELECT table_schema, table_name, table_type = 'VIEW', BINARY table_schema <=> BINARY DATABASE()
+FROM information_schema.tables
+WHERE (table_schema NOT IN ('information_schema', 'performance_schema', 'mysql', 'sys') OR table_schema = DATABASE())
+  AND table_type IN ('BASE TABLE', 'VIEW', 'SYSTEM VERSIONED') AND LEFT(table_name, 9) <> '_typejig_'
+ORDER BY 1, 2`
+
+func (db *database) Relations(ctx context.Context) (relations []export.Relation, err error) {
+	err = db.inTransaction(ctx, func(conn *sql.Conn) error {
+		var r export.Relation
+		return eachRow(ctx, conn, relationsQuery, nil, []any{&r.Schema, &r.Name, &r.View, &r.Unqualified}, func() error {
+			r.Elsewhere = !r.Unqualified
+			relations = append(relations, r)
+			return nil
+		})
+	})
+	return relations, err
+}
+
+type tableKey struct{ schema, name string }
+
+// description gathers tables from information_schema, one query for each of its views.
+type description struct {
+	*database
+	conn   *sql.Conn
+	tables map[tableKey]*schema.Table
+	// filter and args narrow a view to the tables' schemas, and to their names if those are few.
+	filter string
+	args   []any
+}
+
+const maxNamedTables = 100
+
+func (db *database) Describe(ctx context.Context, relations []export.Relation) ([]schema.Table, error) {
+	tables := make([]schema.Table, len(relations))
+	d := description{database: db, tables: map[tableKey]*schema.Table{}}
+	var schemas, names []any
+	for _, r := range relations {
+		d.tables[tableKey{r.Schema, r.Name}] = &schema.Table{Kind: schema.MySQLSource, Schema: r.Schema, Name: r.Name}
+		if names = append(names, r.Name); !slices.Contains(schemas, any(r.Schema)) {
+			schemas = append(schemas, r.Schema)
+		}
+	}
+	d.filter, d.args = " WHERE table_schema IN "+placeholders(len(schemas)), schemas
+	if len(names) <= maxNamedTables {
+		d.filter, d.args = d.filter+" AND table_name IN "+placeholders(len(names)), append(d.args, names...)
+	}
+	err := db.inTransaction(ctx, func(conn *sql.Conn) error {
+		d.conn = conn
+		for _, read := range []func(context.Context) error{d.readComments, d.readKeys, d.readColumns} {
+			if err := read(ctx); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	for i, r := range relations {
+		tables[i] = *d.tables[tableKey{r.Schema, r.Name}]
+	}
+	return tables, err
+}
+
+func placeholders(count int) string { return "(?" + strings.Repeat(", ?", count-1) + ")" }
+
+// each calls use for each row of a view that is about one of the tables.
+func (d *description) each(ctx context.Context, columns, view, tail string, targets []any, use func(*schema.Table) error) error {
+	var key tableKey
+	query := "SELECT table_schema, table_name, " + columns + " FROM " + view + d.filter + tail
+	return eachRow(ctx, d.conn, query, d.args, append([]any{&key.schema, &key.name}, targets...), func() error {
+		if table := d.tables[key]; table != nil {
+			return use(table)
+		}
+		return nil
+	})
+}
+
+func (d *description) readComments(ctx context.Context) error {
+	var comment string
+	return d.each(ctx, "table_comment", "information_schema.tables", " AND table_type <> 'VIEW'", []any{&comment}, func(t *schema.Table) error {
+		t.Comment = comment
+		return nil
+	})
+}
+
+func (d *description) readKeys(ctx context.Context) error {
+	var column string
+	return d.each(ctx, "column_name", "information_schema.statistics", " AND index_name = 'PRIMARY' ORDER BY seq_in_index", []any{&column}, func(t *schema.Table) error {
+		t.PrimaryKey = append(t.PrimaryKey, column)
+		return nil
+	})
+}
+
+const columnFields = `column_name, LOWER(data_type), column_type, is_nullable = 'YES', column_comment,
+	LEAST(COALESCE(character_maximum_length, 0), 2147483647), COALESCE(numeric_precision, 0), COALESCE(numeric_scale, 0),
+	collation_name <=> 'utf8mb4_bin'`
+
+func (d *description) readColumns(ctx context.Context) error {
+	type row struct {
+		table           *schema.Table
+		name, comment   string
+		native          dialect.Native
+		nullable, isBin bool
+	}
+	var r row
+	var rows []row
+	n := &r.native
+	targets := []any{&r.name, &n.Name, &n.Full, &r.nullable, &r.comment, &n.Length, &n.Precision, &n.Scale, &r.isBin}
+	err := d.each(ctx, columnFields, "information_schema.columns", " ORDER BY ordinal_position", targets, func(t *schema.Table) error {
+		r.table = t
+		rows = append(rows, r)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	checks := jsonChecks{description: d}
+	for _, r := range rows {
+		if d.isMariaDB && r.native.Name == "longtext" && r.isBin && checks.cover(ctx, r.table, r.name) {
+			r.native.Name, r.native.Full = "json", "json"
+		}
+		column, err := d.canonical(r.native)
+		if err != nil {
+			return err
+		}
+		column.Name, column.Nullable, column.Comment = r.name, r.nullable, r.comment
+		r.table.Columns = append(r.table.Columns, column)
+	}
+	return checks.err
+}
+
+func (db *database) canonical(native dialect.Native) (schema.Column, error) {
+	native.Unsigned = strings.HasSuffix(strings.TrimSuffix(native.Full, " zerofill"), " unsigned")
+	if native.Name == "bit" {
+		native.Length = native.Precision
+	}
+	return db.dialect.Canonical(native)
+}
+
+// jsonChecks finds MariaDB's JSON columns, which are longtext with a json_valid check.
+type jsonChecks struct {
+	*description
+	clauses map[*schema.Table]string
+	err     error
+}
+
+func (j *jsonChecks) cover(ctx context.Context, table *schema.Table, column string) bool {
+	if j.clauses == nil {
+		j.clauses = map[*schema.Table]string{}
+		var clause string
+		view := "(SELECT constraint_schema AS table_schema, table_name, check_clause FROM information_schema.check_constraints) AS checks"
+		j.err = j.each(ctx, "check_clause", view, "", []any{&clause}, func(t *schema.Table) error {
+			j.clauses[t] += "CHECK (" + clause + ")"
+			return nil
+		})
+	}
+	if _, seen := j.clauses[table]; !seen {
+		// A user who may only SELECT sees no constraints, but may see the definition. A view has none.
+		var name, definition string
+		_ = j.conn.QueryRowContext(ctx, "SHOW CREATE TABLE "+quote(table.Schema)+"."+quote(table.Name)).Scan(&name, &definition)
+		j.clauses[table] = definition
+	}
+	return strings.Contains(j.clauses[table], "CHECK (json_valid("+quote(column)+"))")
+}

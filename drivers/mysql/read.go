@@ -1,0 +1,69 @@
+package mysql
+
+import (
+	"context"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/typejig/typejig/engine/export"
+)
+
+func (db *database) Read(ctx context.Context, scan export.Scan, out *export.Rows) error {
+	return db.query(ctx, selectSQL(scan), func(rows resultRows) error {
+		places, decoders := make([]int, len(scan.Columns)), make([]decoder, len(scan.Columns))
+		names := rows.Columns()
+		for i, c := range scan.Columns {
+			if places[i] = i; scan.Query != "" {
+				places[i] = slices.Index(names, c.Column.Name)
+			}
+			if places[i] < 0 {
+				return fmt.Errorf("the query no longer gives the column %q: name it with AS", c.Column.Name)
+			}
+			decoders[i] = newDecoder(rows.ColumnTypeDatabaseTypeName(places[i]), c.Column.Type)
+		}
+		return decodeRows(rows, make([]driver.Value, len(names)), places, decoders, out)
+	})
+}
+
+func decodeRows(rows driver.Rows, values []driver.Value, places []int, decoders []decoder, out *export.Rows) error {
+	for {
+		if err := rows.Next(values); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		size := 0
+		for i, decode := range decoders {
+			if value := values[places[i]]; value == nil {
+				out.Columns[i].AppendNull()
+			} else {
+				size += decode(value, out.Columns[i])
+			}
+		}
+		if err := out.End(size); err != nil {
+			return err
+		}
+	}
+}
+
+func selectSQL(scan export.Scan) string {
+	if scan.Query != "" && scan.Where == "" {
+		return export.Statement(scan.Query) // inside another query, its ORDER BY would be ignored
+	}
+	names := make([]string, len(scan.Columns))
+	for i, c := range scan.Columns {
+		names[i] = quote(c.Column.Name)
+	}
+	from := quote(scan.Table.Schema) + "." + quote(scan.Table.Name)
+	if scan.Query != "" {
+		from = export.Subquery(scan.Query) + " AS q"
+	}
+	if scan.Where != "" {
+		from += " WHERE " + export.Subquery(scan.Where)
+	}
+	return "SELECT " + strings.Join(names, ", ") + " FROM " + from
+}

@@ -1,0 +1,28 @@
+package export
+
+import (
+	"fmt"
+	"regexp"
+)
+
+// terminator is a last semicolon, and the comments after it.
+var terminator = regexp.MustCompile(`;(?:[\s;]|--[^\n']*(?:\n|$))*$`)
+
+// Subquery puts a user's query or condition in parentheses, even if it ends
+// in a semicolon or a comment.
+func Subquery(sql string) string { return "(" + Statement(sql) + "\n)" }
+
+// Statement returns a user's query without its last semicolon.
+func Statement(sql string) string { return terminator.ReplaceAllString(sql, "") }
+
+// CheckQueryNames refuses a query whose columns no override could tell apart.
+func CheckQueryNames(names []string) error {
+	seen := make(map[string]bool, len(names))
+	for _, name := range names {
+		if seen[name] {
+			return fmt.Errorf("the query has two columns named %q: give one an alias with AS", name)
+		}
+		seen[name] = true
+	}
+	return nil
+}
