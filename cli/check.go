@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/typejig/typejig/cli/internal/project"
+	"github.com/typejig/typejig/cli/internal/report"
+	"github.com/typejig/typejig/engine/schema"
+)
+
+const strictUsage = "also fail on any warning, and on any lossy or unsupported column"
+
+func newCheck() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "check [EXPORT...]",
+		Short: "Validate the exports and show their effective layout",
+		Example: `  typejig check --type-report --target duckdb
+  typejig check --source "$DATABASE_URL" --table orders --profile snake-case
+  typejig check --strict --format json`,
+		RunE: action(check),
+	}
+	command.Flags().Bool("type-report", false, "list every column (implied for a single export)")
+	command.Flags().Bool("strict", false, strictUsage)
+	addChoice(command, "format", "the report's format", "table", "json")
+	addExportFlags(command)
+	addTargetFlags(command)
+	return command
+}
+
+func check(in *invocation) error {
+	exports, err := in.Exports(in.ctx, in.args)
+	if err != nil {
+		return err
+	}
+	if in.Format == "json" {
+		if err := report.CheckJSON(in.stdout, exports); err != nil {
+			return err
+		}
+	} else {
+		report.Check(in.stdout, exports, in.TypeReport || len(exports) == 1)
+	}
+	if slices.ContainsFunc(exports, (*project.Export).Failed) {
+		return errReported
+	}
+	for _, e := range exports {
+		if err := in.checkStrictly(e); err != nil {
+			return fmt.Errorf("%s: %w", e.Name, err)
+		}
+	}
+	return nil
+}
+
+// checkStrictly returns what --strict, if it is given, has against an export.
+func (in *invocation) checkStrictly(e *project.Export) error {
+	if !in.Strict {
+		return nil
+	}
+	if len(e.Findings) > 0 {
+		return fmt.Errorf("--strict fails on the warning %s", e.Findings[0].Code)
+	}
+	for _, m := range e.Layout.Columns {
+		if m.Fidelity == schema.Lossy || m.Fidelity == schema.Unsupported {
+			return fmt.Errorf("--strict fails on the %s column %q", m.Fidelity, m.Name)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,112 @@
+// Package cli is typejig's command line.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/typejig/typejig/cli/internal/project"
+	"github.com/typejig/typejig/cli/internal/report"
+)
+
+// The exit codes.
+const (
+	exitOK      = 0
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+// errReported fails a command that has already said why.
+var errReported = errors.New("reported")
+
+// Main runs typejig with the arguments after the program's name, and returns its exit code.
+func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+
+	root := newRoot()
+	root.SetArgs(append([]string{}, args...))
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	command, err := root.ExecuteContextC(ctx)
+	failure, ran := errors.AsType[runError](err)
+	_, misused := errors.AsType[project.UsageError](failure.error)
+	switch {
+	case err == nil:
+		return exitOK
+	case !ran || misused:
+		printError(stderr, err)
+		fmt.Fprintf(stderr, "Run '%s --help' for usage.\n", command.CommandPath())
+		return exitUsage
+	case ctx.Err() != nil:
+		printError(stderr, errors.New("interrupted"))
+	case !errors.Is(failure.error, errReported):
+		printError(stderr, err)
+	}
+	return exitFailure
+}
+
+func printError(w io.Writer, err error) {
+	prefix := "typejig: "
+	for line := range strings.SplitSeq(strings.TrimSpace(err.Error()), "\n") {
+		fmt.Fprintln(w, prefix+report.Printable(strings.ReplaceAll(line, "\t", "  ")))
+		prefix = "         "
+	}
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "typejig",
+		Short: "Export tables and files to Parquet in a layout that your rules decide, with the SQL to load them",
+		Example: `  typejig check --source orders.csv
+  typejig export --source "$DATABASE_URL" --profile snake-case --target duckdb
+  typejig load --to warehouse.duckdb`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.PersistentFlags().StringP("config", "c", "", "the project `file` (default typejig.yaml)")
+	root.AddCommand(
+		newCheck(), newExplain(), newTest(), newProfiles(), newTargets(),
+		newDDL(), newPlanLoad(), newExport(), newLoad(),
+	)
+	return root
+}
+
+// runError marks an error of a command's own work. The others are cobra's, and so about usage.
+type runError struct{ error }
+
+// invocation is what a command works with.
+type invocation struct {
+	*project.Project
+	settings
+	ctx            context.Context
+	args           []string
+	stdout, stderr io.Writer
+}
+
+// action adapts a command's work to cobra: it reads the settings, and opens and closes the project.
+func action(run func(*invocation) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, args []string) (err error) {
+		in := &invocation{ctx: command.Context(), args: args, stdout: command.OutOrStdout(), stderr: command.ErrOrStderr()}
+		if in.settings, err = readSettings(command.Flags()); err != nil {
+			return err
+		}
+		if in.Project, err = project.Open(in.Flags, command.InOrStdin()); err == nil {
+			err = errors.Join(run(in), in.Close())
+		}
+		if err != nil {
+			return runError{err}
+		}
+		return nil
+	}
+}

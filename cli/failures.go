@@ -1,0 +1,34 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/typejig/typejig/cli/internal/report"
+)
+
+const maxFailuresNamed = 20
+
+// failed prints why one export failed, if it did, so that the others can go on.
+func (in *invocation) failed(name string, err error) bool {
+	if err != nil && !errors.Is(err, errReported) {
+		printError(in.stderr, fmt.Errorf("%s: %w", name, err))
+	}
+	return err != nil
+}
+
+// summarize is the error of a command that worked on several exports.
+func summarize(failed []string, total int, work string) error {
+	switch {
+	case len(failed) == 0:
+		return nil
+	case total == 1:
+		return errReported
+	}
+	names := strings.Join(failed[:min(len(failed), maxFailuresNamed)], ", ")
+	if len(failed) > maxFailuresNamed {
+		names += ", ..."
+	}
+	return fmt.Errorf("%d of %s failed: %s", len(failed), report.Count(total, work), names)
+}

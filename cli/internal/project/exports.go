@@ -1,0 +1,226 @@
+package project
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/typejig/typejig/engine/dialect"
+	"github.com/typejig/typejig/engine/export"
+	"github.com/typejig/typejig/engine/profile"
+	"github.com/typejig/typejig/engine/schema"
+	"github.com/typejig/typejig/internal/serverurl"
+	"github.com/typejig/typejig/internal/suggest"
+)
+
+// Export is one table, query or feed, resolved. If a finding is an error, the
+// other fields may be incomplete.
+type Export struct {
+	Name string
+	// Source is the source's URL or path, without secrets.
+	Source   string
+	Findings []schema.Finding
+	export.Input
+	Traces   []profile.Trace
+	Types    export.TypeManifest
+	Encoding export.Encoding
+	// Plans has a plan for each of the project's targets.
+	Plans []*dialect.Plan
+
+	entry      *entry
+	options    exportOptions
+	connection string
+	database   export.Database
+	relation   export.Relation
+	paths      []string
+	table      schema.Table
+	sourceErr  error
+	result     *profile.Result
+}
+
+// Failed reports whether any finding is an error.
+func (e *Export) Failed() bool { return schema.HasErrors(e.Findings) }
+
+func (e *Export) fail(at schema.Position, code, message, fix string) {
+	e.Findings = append(e.Findings, schema.Finding{Severity: schema.Error, Code: code, Message: message, Fix: fix, Position: at})
+}
+
+// Exports resolves the exports of the given names, or all of them. What is
+// wrong with one export is in its findings; an error stops the whole command.
+func (p *Project) Exports(ctx context.Context, names []string) ([]*Export, error) {
+	entries, err := p.entries(names)
+	if err != nil {
+		return nil, err
+	}
+	flagOptions, err := p.flags.options()
+	if err != nil {
+		return nil, err
+	}
+	exports, err := p.list(ctx, entries, names)
+	if err != nil {
+		return nil, err
+	}
+	describeTables(ctx, exports)
+	for _, e := range exports {
+		p.describe(ctx, e)
+	}
+	var results []*profile.Result
+	sharing := newSharedOverrides(exports, len(names) > 0)
+	for _, e := range exports {
+		e.options = sharing.options(e, flagOptions)
+		if err := p.resolve(e); err != nil {
+			return nil, err
+		}
+		if e.result != nil {
+			results = append(results, e.result)
+		}
+	}
+	profile.WarnShadowed(results...)
+	for _, e := range exports {
+		if err := p.plan(e); err != nil {
+			return nil, err
+		}
+	}
+	checkTargetTables(exports)
+	return exports, ctx.Err()
+}
+
+// list returns the named exports. It reaches only the sources that it must.
+func (p *Project) list(ctx context.Context, entries []entry, names []string) ([]*Export, error) {
+	allStatic := len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool {
+		return !slices.ContainsFunc(entries, func(e entry) bool { return e.staticName() == name })
+	})
+	var all []*Export
+	for i := range entries {
+		e := &entries[i]
+		if name := e.staticName(); len(names) == 0 || slices.Contains(names, name) || (name == "" && !allStatic) {
+			all = append(all, p.expand(ctx, e)...)
+		} else if name != "" {
+			all = append(all, &Export{Name: name, entry: e})
+		}
+	}
+	checkCollisions(all, "export name", "give one of them another name, or for files read as one, give the glob a name",
+		func(e *Export) string { return e.Name })
+	if len(names) == 0 {
+		return all, nil
+	}
+	known := make([]string, len(all))
+	for i, e := range all {
+		known[i] = e.Name
+	}
+	for _, name := range names {
+		if slices.Contains(known, name) {
+			continue
+		}
+		if unlisted := keep(all, func(e *Export) bool { return e.sourceErr != nil }); len(unlisted) > 0 {
+			return unlisted, nil // the name may well be one of theirs
+		}
+		return nil, Usagef("there is no export %q: %s", name, suggest.Hint(name, known))
+	}
+	return keep(all, func(e *Export) bool { return slices.Contains(names, e.Name) }), nil
+}
+
+// expand returns the exports of an entry, or one that says why there are none.
+func (p *Project) expand(ctx context.Context, e *entry) (exports []*Export) {
+	location, connection, err := p.locate(e.Source)
+	if err == nil && isDatabaseURL(location) {
+		exports, err = p.tableExports(ctx, *e, location)
+	} else if err == nil {
+		exports, err = p.fileExports(*e, location)
+	}
+	if err != nil {
+		name := cmp.Or(e.staticName(), strings.Join(e.Table, ","), connection, "source")
+		return []*Export{{Name: name, entry: e, sourceErr: err}}
+	}
+	for _, x := range exports {
+		x.entry, x.connection, x.Source = e, connection, cmp.Or(x.Source, serverurl.Redact(location))
+	}
+	var known []string
+	for _, x := range exports {
+		known = append(known, x.keys()...)
+	}
+	for _, key := range slices.Sorted(maps.Keys(e.Tables)) {
+		if !slices.Contains(known, key) {
+			exports[0].fail(e.Tables[key].At, "unknown_table", fmt.Sprintf("tables names %q, which the export does not read", key), suggest.Hint(key, known))
+		}
+	}
+	return exports
+}
+
+// keys are the names by which an entry's tables may refer to the export.
+func (e *Export) keys() []string {
+	if e.relation.Name == "" {
+		return []string{e.Name}
+	}
+	return []string{e.relation.Name, qualified(e.relation)}
+}
+
+func (p *Project) describe(ctx context.Context, e *Export) {
+	switch {
+	case e.sourceErr != nil:
+	case e.database == nil:
+		e.Reader, e.table, e.sourceErr = p.describeFiles(ctx, e)
+	case e.entry.Query != "":
+		e.Reader, e.Query = e.database, e.entry.Query
+		e.table, e.sourceErr = e.database.DescribeQuery(ctx, e.Query)
+	default:
+		e.Reader = e.database
+	}
+	if e.relation.Name == "" {
+		e.table.Name = e.Name
+	}
+	if e.sourceErr != nil {
+		at := e.entry.Source.Position
+		if named, ok := p.file.Sources[e.entry.Source.Value]; ok && len(e.entry.Table) == 0 {
+			at = named.URL.Position
+		}
+		e.fail(at, "source", e.sourceErr.Error(), "")
+	}
+}
+
+func checkTargetTables(exports []*Export) {
+	checkCollisions(keep(exports, func(e *Export) bool { return !e.Failed() }), "target table", "set target_table for one of them",
+		func(e *Export) string { return e.Types.TargetTable })
+}
+
+// checkCollisions fails the exports whose names of one sort are equal, ignoring case.
+func checkCollisions(exports []*Export, sort, fix string, name func(*Export) string) {
+	first := map[string]*Export{}
+	for _, e := range exports {
+		if e.sourceErr != nil {
+			continue
+		}
+		other, taken := first[strings.ToLower(name(e))]
+		if !taken {
+			first[strings.ToLower(name(e))] = e
+			continue
+		}
+		message := fmt.Sprintf("the %ss %q and %q are the same, ignoring case", sort, name(other), name(e))
+		other.fail(e.entry.Options.At, "duplicate_export", message, fix)
+		e.fail(e.entry.Options.At, "duplicate_export", message, fix)
+	}
+}
+
+// FolderNames returns the folders under Out that hold the named exports, or all
+// of the project's, without reaching any source. It returns none where only
+// Out itself can tell.
+func (p *Project) FolderNames(names []string) (folders []string) {
+	if len(names) == 0 && p.flags.Name != "" {
+		names = []string{p.flags.Name}
+	}
+	if len(names) == 0 && p.flags.Source == "" && p.flags.Out == "" {
+		for _, e := range p.file.Exports {
+			names = append(names, e.staticName())
+		}
+		if slices.Contains(names, "") {
+			return nil
+		}
+	}
+	for _, name := range names {
+		folders = append(folders, export.FolderName(name))
+	}
+	return folders
+}

@@ -1,0 +1,104 @@
+package project
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/typejig/typejig/drivers/duckdb"
+	"github.com/typejig/typejig/engine/export"
+	"github.com/typejig/typejig/engine/schema"
+	"github.com/typejig/typejig/internal/pattern"
+	"github.com/typejig/typejig/internal/suggest"
+)
+
+func hasGlob(path string) bool { return strings.ContainsAny(path, "*?[{") }
+
+// fileExports returns one export of all the files that a named entry matches,
+// or an export for each file of an entry without a name.
+func (p *Project) fileExports(e entry, location string) ([]*Export, error) {
+	paths, err := p.findFiles(location)
+	if err != nil {
+		return nil, err
+	}
+	if len(e.Table) > 0 || e.Query != "" {
+		return nil, fmt.Errorf("%s is a file, so it has no table or query: remove that setting", location)
+	}
+	excluded, err := pattern.Compile(e.Exclude...)
+	if err != nil {
+		return nil, err
+	}
+	paths = keep(paths, func(path string) bool {
+		return !excluded.Match(filepath.Base(path)) && !excluded.Match(fileExportName(path))
+	})
+	if len(paths) == 0 {
+		return nil, errors.New("exclude leaves no file")
+	}
+	if e.Name != "" {
+		return []*Export{{Name: e.Name, paths: paths}}, nil
+	}
+	exports := make([]*Export, len(paths))
+	for i, path := range paths {
+		exports[i] = &Export{Name: fileExportName(path), Source: path, paths: []string{path}}
+	}
+	return exports, nil
+}
+
+func (p *Project) findFiles(location string) ([]string, error) {
+	info, err := os.Stat(location)
+	switch {
+	case location == "-", err == nil && !info.IsDir():
+		return []string{location}, nil
+	case err == nil:
+		return nil, fmt.Errorf("%s is a folder: name a file, or a glob such as %q", location, filepath.Join(location, "*.csv"))
+	case strings.Contains(location, "@") || strings.Contains(strings.ToLower(location), "password="):
+		// This may be a connection string, so it is not repeated.
+		return nil, errors.New("the source is neither a file nor a URL such as postgres://user:password@host/database or mysql://user:password@host/database")
+	case !hasGlob(location) && filepath.Ext(location) == "" && len(p.file.Sources) > 0:
+		name := filepath.Base(location)
+		return nil, fmt.Errorf("there is no source or file %q: %s", name, suggest.Hint(name, slices.Sorted(maps.Keys(p.file.Sources))))
+	case !hasGlob(location):
+		return nil, fmt.Errorf("cannot read %s: %w", location, errors.Unwrap(err))
+	}
+	paths, err := doublestar.FilepathGlob(location, doublestar.WithFilesOnly(), doublestar.WithFailOnIOErrors())
+	if err == nil && len(paths) == 0 {
+		err = errors.New("no file matches")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", location, err)
+	}
+	slices.Sort(paths)
+	return paths, nil
+}
+
+// fileExportName is a file's name without its folder, format or compression.
+func fileExportName(path string) string {
+	if path == "-" {
+		return "stdin"
+	}
+	name := filepath.Base(path)
+	if compression := filepath.Ext(name); slices.Contains([]string{".gz", ".zst", ".zstd"}, strings.ToLower(compression)) {
+		name = strings.TrimSuffix(name, compression)
+	}
+	return cmp.Or(strings.TrimSuffix(name, filepath.Ext(name)), name)
+}
+
+func (p *Project) describeFiles(ctx context.Context, e *Export) (export.Reader, schema.Table, error) {
+	options := e.entry.Read
+	options.Encoding, options.Format = cmp.Or(p.flags.Encoding, options.Encoding), cmp.Or(p.flags.InputFormat, options.Format)
+	files, err := duckdb.OpenFiles(ctx, e.paths, p.stdin, options)
+	if err != nil {
+		return nil, schema.Table{}, err
+	}
+	p.closers = append(p.closers, files)
+	table, err := files.Describe(ctx)
+	return files, table, err
+}

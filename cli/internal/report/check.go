@@ -1,0 +1,158 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/typejig/typejig/cli/internal/project"
+	"github.com/typejig/typejig/engine/dialect"
+	"github.com/typejig/typejig/engine/export"
+	"github.com/typejig/typejig/engine/schema"
+)
+
+// CheckJSON prints the exports with every column and finding.
+func CheckJSON(w io.Writer, exports []*project.Export) error {
+	type checked struct {
+		Name        string                    `json:"name"`
+		Source      string                    `json:"source"`
+		TargetTable string                    `json:"target_table"`
+		PrimaryKey  []string                  `json:"primary_key"`
+		Targets     map[string]dialect.Status `json:"targets"`
+		Columns     []export.ColumnTypes      `json:"columns"`
+		Findings    []schema.Finding          `json:"findings"`
+	}
+	all := make([]checked, len(exports))
+	for i, e := range exports {
+		all[i] = checked{e.Name, e.Source, e.Types.TargetTable, orEmpty(e.Types.PrimaryKey), map[string]dialect.Status{}, e.Types.Columns, orEmpty(e.Findings)}
+		for _, plan := range e.Plans {
+			all[i].Targets[plan.Dialect.Name] = plan.Status()
+		}
+	}
+	return writeJSON(w, struct {
+		Version int       `json:"version"`
+		Exports []checked `json:"exports"`
+	}{version, all})
+}
+
+// Check prints the exports, with their columns if asked, then the findings and a summary.
+func Check(w io.Writer, exports []*project.Export, withColumns bool) {
+	described := slices.DeleteFunc(slices.Clone(exports), func(e *project.Export) bool { return len(e.Layout.Columns) == 0 })
+	if withColumns {
+		for _, e := range described {
+			Columns(w, e)
+			fmt.Fprintln(w)
+		}
+	} else if len(described) > 0 {
+		overview(w, described)
+		fmt.Fprintln(w)
+	}
+	errors, warnings := Findings(w, exports)
+	fmt.Fprintf(w, "%s checked: %s, %s\n", Count(len(exports), "export"), Count(errors, "error"), Count(warnings, "warning"))
+}
+
+func overview(w io.Writer, exports []*project.Export) {
+	rows := [][]string{{"EXPORT", "COLUMNS", "FIDELITY", "FINDINGS", "TARGETS"}}
+	for _, e := range exports {
+		fidelity := schema.Exact
+		for _, m := range e.Layout.Columns {
+			fidelity = fidelity.Worst(m.Fidelity)
+		}
+		var statuses []string
+		for _, plan := range e.Plans {
+			statuses = append(statuses, fmt.Sprintf("%s %s", plan.Dialect.Name, plan.Status()))
+		}
+		rows = append(rows, []string{
+			e.Name, fmt.Sprint(len(e.Layout.Columns)), string(fidelity), fmt.Sprint(len(e.Findings)), cmp.Or(strings.Join(statuses, ", "), "-"),
+		})
+	}
+	Table(w, "", rows)
+}
+
+// Columns prints an export's effective layout, and what each target makes of it.
+func Columns(w io.Writer, e *project.Export) {
+	fmt.Fprintln(w, Printable(e.Name+" from "+e.Source))
+	rows := [][]string{{"COLUMN", "SOURCE", "TYPE", "NULL", "FIDELITY", "DECIDED BY"}}
+	for _, m := range e.Layout.Columns {
+		source := cmp.Or(m.Source.Native, m.Source.Type.String())
+		if m.Source.Name != m.Name {
+			source = m.Source.Name + " " + source
+		}
+		rows = append(rows, []string{m.Name, source, m.Type.String(), nullability(e.Layout, m), string(m.Fidelity), deciders(m.DecidedBy)})
+	}
+	Table(w, "  ", rows)
+	for _, trace := range e.Traces {
+		if trace.Mapping == nil && trace.DecidedBy["drop"] != "" {
+			fmt.Fprintln(w, Printable(fmt.Sprintf("  dropped: %s (%s)", trace.Path, trace.DecidedBy["drop"])))
+		}
+	}
+	for _, plan := range e.Plans {
+		fmt.Fprintln(w)
+		targetColumns(w, e.Layout, plan)
+	}
+}
+
+func targetColumns(w io.Writer, layout schema.Layout, plan *dialect.Plan) {
+	rows := [][]string{{"IN " + strings.ToUpper(plan.Dialect.Name), "TYPE", "AUTOLOADS AS", "STATUS", "NOTE"}}
+	for i, spec := range plan.Columns {
+		note := spec.Note
+		if spec.CastSQL != "" && len(spec.CastSQL) <= 2*maxPadded {
+			note = strings.TrimPrefix(note+"; cast: "+spec.CastSQL, "; ")
+		} else if spec.CastSQL != "" {
+			note = strings.TrimPrefix(note+"; plan-load has the cast", "; ")
+		}
+		rows = append(rows, []string{layout.Columns[i].Name, cmp.Or(spec.TargetType, "-"), cmp.Or(spec.AutoloadType, "-"), string(spec.Status), note})
+	}
+	Table(w, "  ", rows)
+}
+
+func nullability(layout schema.Layout, m schema.Mapping) string {
+	switch {
+	case slices.Contains(layout.PrimaryKey, m.Name):
+		return "key"
+	case m.Nullable:
+		return "yes"
+	}
+	return "no"
+}
+
+// deciders lists the rules that set anything, the type's first.
+func deciders(decidedBy map[string]string) string {
+	labels := slices.Compact(slices.Sorted(maps.Values(decidedBy)))
+	if i := slices.Index(labels, decidedBy["type"]); i > 0 {
+		labels[0], labels[i] = labels[i], labels[0]
+	}
+	return cmp.Or(strings.Join(labels, ", "), "source")
+}
+
+// Findings prints each export's findings, and counts them. One that is not
+// about a column, such as a profile's own fault, is printed once for all exports.
+func Findings(w io.Writer, exports []*project.Export) (errors, warnings int) {
+	printed := map[string]bool{}
+	for _, e := range exports {
+		for _, f := range e.Findings {
+			line := f.String()
+			if len(exports) > 1 && (f.Column != "" || f.Target != "" || (f.File == "" && f.Code != "missing_profile")) {
+				line = e.Name + ": " + line
+			}
+			identity := line
+			if f.Code == "source" {
+				identity = f.Message
+			}
+			if printed[identity] {
+				continue
+			}
+			printed[identity] = true
+			fmt.Fprintln(w, Printable(line))
+			if f.Severity == schema.Error {
+				errors++
+			} else {
+				warnings++
+			}
+		}
+	}
+	return errors, warnings
+}

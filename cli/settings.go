@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/knadh/koanf/providers/env/v2"
+	"github.com/knadh/koanf/providers/posflag"
+	"github.com/knadh/koanf/v2"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/typejig/typejig/cli/internal/project"
+)
+
+const (
+	envPrefix = "TYPEJIG_"
+	// choicesKey annotates a flag with the values that it takes.
+	choicesKey = "choices"
+)
+
+// settings are a command's flags, with TYPEJIG_* variables for those not given.
+type settings struct {
+	Flags      project.Flags `koanf:",squash"`
+	Format     string        `koanf:"format"`
+	Strict     bool          `koanf:"strict"`
+	TypeReport bool          `koanf:"type-report"`
+	View       bool          `koanf:"view"`
+	To         string        `koanf:"to"`
+}
+
+func readSettings(flags *pflag.FlagSet) (s settings, err error) {
+	k := koanf.New(".")
+	variables := env.Provider(".", env.Opt{Prefix: envPrefix, TransformFunc: func(name, value string) (string, any) {
+		flag := flags.Lookup(strings.ReplaceAll(strings.ToLower(strings.TrimPrefix(name, envPrefix)), "_", "-"))
+		switch {
+		case flag == nil || value == "":
+			return "", nil
+		case flag.Value.Type() == "stringSlice":
+			return flag.Name, strings.Split(value, ",")
+		}
+		return flag.Name, value
+	}})
+	if err := k.Load(variables, nil); err != nil {
+		return s, err
+	}
+	if err := k.Load(posflag.Provider(flags, ".", k), nil); err != nil {
+		return s, err
+	}
+	flags.VisitAll(func(flag *pflag.Flag) {
+		choices, value := flag.Annotations[choicesKey], k.String(flag.Name)
+		if choices != nil && value != "" && !slices.Contains(choices, value) {
+			err = fmt.Errorf("--%s takes %s, not %q", flag.Name, strings.Join(choices, ", "), value)
+		}
+	})
+	if err != nil {
+		return s, err
+	}
+	return s, k.Unmarshal("", &s)
+}
+
+// addChoice adds a flag that takes one of a few words.
+func addChoice(command *cobra.Command, name, usage string, choices ...string) {
+	command.Flags().String(name, "", fmt.Sprintf("%s: `%s`", usage, strings.Join(choices, "|")))
+	command.Flags().Lookup(name).Annotations = map[string][]string{choicesKey: choices}
+	_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// addExportFlags adds the flags that describe exports, in place of a project file or over it.
+func addExportFlags(command *cobra.Command) {
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.String("source", "", "a database `URL`, a file, a glob or - for standard input; then no project file is needed")
+	flags.StringArray("table", nil, "a table's `name` or a glob; repeatable (default every table)")
+	flags.StringArray("exclude", nil, "a `glob` of tables or files to leave out; repeatable")
+	flags.Bool("views", false, "let a glob match views too")
+	flags.String("query", "", "`SQL` to read instead of a table")
+	flags.String("where", "", "an SQL `condition` on the rows")
+	flags.String("name", "", "the export's `name`; with a glob, the files are read as one")
+	flags.String("encoding", "", "the text `encoding` of a file (default UTF-8)")
+	addChoice(command, "input-format", "the format of a file that its name does not show", "csv", "tsv", "json")
+	flags.StringSlice("profile", nil, "a profile's `name` or file; repeatable, in order")
+	flags.StringArray("column", nil, "`NAME=TYPE` sets a column's type; repeatable")
+	flags.String("out", "", "the `folder` that holds the exports (default out)")
+	addChoice(command, "mode", "how to read a table", "full")
+	addChoice(command, "file-format", "the format to write", "parquet", "csv")
+	addChoice(command, "compression", "how to compress the files", project.Compressions["parquet"]...)
+}
+
+// addTargetFlags adds the flags that choose targets, and those that shape their SQL.
+func addTargetFlags(command *cobra.Command) {
+	command.Flags().StringSlice("target", nil, "a target's `name`; repeatable (default those under targets in the project)")
+	command.Flags().String("location", "", "the `URI` at which the target finds the out folder")
+	addTableFlags(command)
+}
+
+func addTableFlags(command *cobra.Command) {
+	command.Flags().String("schema", "", "the target's `schema` or dataset")
+	addChoice(command, "if-exists", "what to do about a table that is already there", "fail", "replace", "append")
+}

@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/typejig/typejig/cli/internal/project"
+	"github.com/typejig/typejig/cli/internal/report"
+	"github.com/typejig/typejig/engine/dialect"
+)
+
+// schemaJSON is the statement that gives a target's own JSON form of a table's schema.
+const schemaJSON dialect.Statement = "schema_json"
+
+func newDDL() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "ddl [EXPORT...]",
+		Short: "Print CREATE TABLE for a target",
+		Example: `  typejig ddl --target duckdb
+  typejig ddl --source orders.csv --target duckdb`,
+		RunE: action(func(in *invocation) error {
+			if in.Format == "json" {
+				return in.printStatements(schemaJSON)
+			}
+			return in.printStatements(dialect.DDL)
+		}),
+	}
+	addChoice(command, "format", "SQL, or the target's own JSON schema", "sql", "json")
+	addExportFlags(command)
+	addTargetFlags(command)
+	return command
+}
+
+func newPlanLoad() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "plan-load [EXPORT...]",
+		Short: "Print the DDL and the load SQL, with its casts, without exporting",
+		Example: `  typejig plan-load --target duckdb
+  typejig plan-load orders --target duckdb --view --location s3://lake/raw`,
+		RunE: action(func(in *invocation) error {
+			if in.View {
+				return in.printStatements(dialect.View)
+			}
+			return in.printStatements(dialect.Load)
+		}),
+	}
+	command.Flags().Bool("view", false, "print a typed view over the files instead of a table")
+	addExportFlags(command)
+	addTargetFlags(command)
+	return command
+}
+
+// printStatements prints all of the SQL or none, so that a pipe never runs half a schema.
+func (in *invocation) printStatements(statement dialect.Statement) error {
+	if len(in.Targets) == 0 {
+		return project.Usagef("choose a target with --target: %s", strings.Join(in.Dialects.Names(), ", "))
+	}
+	exports, err := in.Exports(in.ctx, in.args)
+	if err != nil {
+		return err
+	}
+	if statement == schemaJSON && len(exports)*len(in.Targets) > 1 {
+		return project.Usagef("--format json prints one table's schema: name one export and one target")
+	}
+	if errorCount, _ := report.Findings(in.stderr, exports); errorCount > 0 {
+		return errReported
+	}
+	var scripts []string
+	for t, target := range in.Targets {
+		if len(in.Targets) > 1 {
+			scripts = append(scripts, "-- "+report.Printable(target.Name)+"\n")
+		}
+		for _, e := range exports {
+			if e.Encoding.SpreadsheetSafe {
+				return fmt.Errorf("%s: %w", e.Name, errSpreadsheetSafe)
+			}
+			sql, err := e.Plans[t].Render(statement)
+			if err != nil {
+				return fmt.Errorf("%s: %w", e.Name, err)
+			}
+			scripts = append(scripts, sql)
+		}
+	}
+	_, err = fmt.Fprint(in.stdout, strings.Join(scripts, "\n"))
+	return err
+}
+
+var errSpreadsheetSafe = errors.New("spreadsheet_safe changes text, so its files cannot be loaded: export without it")
