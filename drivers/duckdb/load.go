@@ -37,8 +37,7 @@ func (l loader) Load(ctx context.Context, load export.Load) (err error) {
 		return fmt.Errorf("open %s: %w", l.path, err)
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
-	folder := "'" + strings.ReplaceAll(load.Table.Files.Folder+"/", "'", "''") + "'"
-	confine := "SET allowed_directories = [" + folder + "]; SET enable_external_access = false; SET lock_configuration = true"
+	confine := "SET allowed_directories = [" + literal(load.Table.Files.Folder+"/") + "]; SET enable_external_access = false; SET lock_configuration = true"
 	if _, err := db.ExecContext(ctx, confine); err != nil {
 		return err
 	}

@@ -77,10 +77,19 @@ func (l local) Create(_ context.Context, name string) (io.WriteCloser, error) {
 		return nil, err
 	}
 	file, err := os.Create(l.path(name))
-	return durableFile{file}, err
+	if err != nil {
+		return nil, err
+	}
+	return durableFile{file}, nil
 }
 
-func (l local) Open(_ context.Context, name string) (export.File, error) { return os.Open(l.path(name)) }
+func (l local) Open(_ context.Context, name string) (export.File, error) {
+	file, err := os.Open(l.path(name))
+	if err != nil {
+		return nil, err
+	}
+	return file, nil
+}
 
 func (l local) List(_ context.Context, folder string) (paths []string, err error) {
 	err = fs.WalkDir(os.DirFS(string(l)), folder, func(path string, entry fs.DirEntry, err error) error {
@@ -103,7 +112,9 @@ func (l local) Move(_ context.Context, from, to string) error {
 	return syncFolder(folder)
 }
 
-func (l local) Remove(_ context.Context, name string) error { return ignoreAbsence(os.Remove(l.path(name))) }
+func (l local) Remove(_ context.Context, name string) error {
+	return ignoreAbsence(os.Remove(l.path(name)))
+}
 
 func ignoreAbsence(err error) error {
 	if errors.Is(err, fs.ErrNotExist) {

@@ -60,3 +60,13 @@ func Needs(m schema.Mapping) (zone, names bool) {
 	}
 	return wantsInstant, false // ISO text may or may not bring its offset
 }
+
+// NumberSymbols returns the decimal and grouping symbols of a locale such as "de-CH".
+func NumberSymbols(tag string) (decimal, grouping string, err error) {
+	in, err := locale.Parse(tag)
+	if err != nil {
+		return "", "", err
+	}
+	decimal, grouping = in.Symbols()
+	return decimal, grouping, nil
+}

@@ -1,0 +1,118 @@
+package infer
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/typejig/typejig/engine/schema"
+)
+
+const (
+	// maxFields is where an object is taken for a map with keys of its own, and stays JSON.
+	maxFields = 1000
+	// maxWrittenScale is past any price or rate: longer fractions were printed from floats.
+	maxWrittenScale = 9
+)
+
+type sorts uint8
+
+const (
+	isBool sorts = 1 << iota
+	isNumber
+	isString
+	isArray
+	isObject
+)
+
+var natives = map[sorts]string{0: Empty, isBool: "boolean", isNumber: "number", isString: "string", isArray: "array", isObject: "object"}
+
+// value is what is known of the JSON values at one path.
+type value struct {
+	sorts   sorts
+	numbers numbers
+	moments moments
+	element *value
+	fields  map[string]*field
+	// irregular is set for objects that no struct holds.
+	irregular bool
+}
+
+type field struct {
+	value
+	// place is the latest at which the key has stood, which orders the fields whatever the rows' order.
+	place      int
+	lastObject int64
+}
+
+func (v *value) native() string { return cmp.Or(natives[v.sorts], "mixed") }
+
+func (v *value) field(key []byte, nested bool) *field {
+	if nested && len(v.fields) > maxFields {
+		v.irregular = true
+		return &field{}
+	}
+	f := v.fields[string(key)]
+	if f == nil {
+		if f = (&field{}); v.fields == nil {
+			v.fields = map[string]*field{}
+		}
+		v.fields[string(key)] = f
+	}
+	return f
+}
+
+func (v *value) observeNumber(text []byte, rules *Rules) {
+	if bytes.ContainsAny(text, "eE") {
+		v.numbers.exponent, v.numbers.inexact = true, v.numbers.inexact || !rules.asFloat.reads(text)
+		return
+	}
+	v.numbers.observe(text, style{decimal: "."}, rules)
+}
+
+func (v *value) keys() []string {
+	return slices.SortedFunc(maps.Keys(v.fields), func(a, b string) int {
+		return cmp.Or(v.fields[a].place-v.fields[b].place, strings.Compare(a, b))
+	})
+}
+
+func (v *value) column(rules *Rules) schema.Column {
+	switch v.sorts {
+	case 0:
+		return typed(schema.String)
+	case isBool:
+		return typed(schema.Bool)
+	case isNumber:
+		if v.numbers.scale > maxWrittenScale && !v.numbers.inexact {
+			return typed(schema.Float64)
+		}
+		return v.numbers.column(style{decimal: "."})
+	case isString:
+		if c, found := v.moments.column(rules); found {
+			return c
+		}
+		return typed(schema.String)
+	case isArray:
+		return schema.Column{Type: schema.ListOf(v.element.column(rules).Type)}
+	case isObject:
+		return v.structColumn(rules)
+	}
+	return typed(schema.JSON)
+}
+
+func (v *value) structColumn(rules *Rules) schema.Column {
+	if v.irregular || len(v.fields) == 0 || len(v.fields) > maxFields {
+		return typed(schema.JSON)
+	}
+	c, taken := typed(schema.Struct), map[string]bool{"": true}
+	for _, key := range v.keys() {
+		if taken[strings.ToLower(key)] { // warehouses ignore case
+			return typed(schema.JSON)
+		}
+		taken[strings.ToLower(key)] = true
+		c.Type.Fields = append(c.Type.Fields, schema.Field{Name: key, Type: v.fields[key].column(rules).Type})
+	}
+	return c
+}
