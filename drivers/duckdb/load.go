@@ -15,6 +15,9 @@ import (
 	"github.com/typejig/typejig/engine/export"
 )
 
+// A new file gets an older storage version, so that the DuckDB that users have can open it.
+const loaderSettings = "autoinstall_known_extensions=false&autoload_known_extensions=false&storage_compatibility_version=v1.2.0"
+
 type loader struct{ path string }
 
 // NewLoader returns a loader into the DuckDB file at a path, which it creates if need be.
@@ -32,7 +35,7 @@ func (loader) Close() error { return nil }
 
 // Load opens the file anew for each export, because what DuckDB may read can only be narrowed.
 func (l loader) Load(ctx context.Context, load export.Load) (err error) {
-	db, err := sql.Open("duckdb", l.path+"?autoinstall_known_extensions=false&autoload_known_extensions=false")
+	db, err := sql.Open("duckdb", l.path+"?"+loaderSettings)
 	if err != nil {
 		return fmt.Errorf("open %s: %w", l.path, err)
 	}

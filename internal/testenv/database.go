@@ -68,6 +68,33 @@ func (d *Database) Query(t testing.TB, query string) [][]sql.NullString {
 	return rows
 }
 
+// Text returns the rows of one statement as DuckDB does.
+func (d *Database) Text(t testing.TB, query string) string {
+	t.Helper()
+	var lines []string
+	for _, row := range d.Query(t, query) {
+		cells := make([]string, len(row))
+		for i, cell := range row {
+			if cells[i] = cell.String; !cell.Valid {
+				cells[i] = "NULL"
+			}
+		}
+		lines = append(lines, strings.Join(cells, "|"))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Address returns the parts of URL as HOST, PORT, USER and PASSWORD.
+func (d *Database) Address(t testing.TB) map[string]string {
+	t.Helper()
+	u, err := url.Parse(d.URL)
+	if err != nil {
+		t.Fatal(err)
+	}
+	password, _ := u.User.Password()
+	return map[string]string{"HOST": u.Hostname(), "PORT": u.Port(), "USER": u.User.Username(), "PASSWORD": password}
+}
+
 func create(t testing.TB, adminURL string, connect func(context.Context, *url.URL) (session, error)) *Database {
 	t.Helper()
 	ctx := context.Background() // t.Context ends before the cleanups run
