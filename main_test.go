@@ -112,7 +112,9 @@ func (s *script) python(args []string) {
 	s.print(testenv.Python(s.TB, "import os, sys; os.chdir(sys.argv.pop(1))\n"+s.ts.ReadFile(args[0]), append([]string{s.ts.MkAbs(".")}, args[1:]...)...))
 }
 
-func (s *script) copyTree(args []string) { s.ts.Check(os.CopyFS(s.ts.MkAbs(args[1]), os.DirFS(args[0]))) }
+func (s *script) copyTree(args []string) {
+	s.ts.Check(os.CopyFS(s.ts.MkAbs(args[1]), os.DirFS(args[0])))
+}
 
 var servers = map[string]func(testing.TB) *testenv.Database{"postgres": testenv.Postgres, "mysql": testenv.MySQL, "mariadb": testenv.MariaDB}
 

@@ -15,7 +15,6 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -104,7 +103,7 @@ func decompress(source *bufio.Reader) (content *bufio.Reader, compressed bool, e
 }
 
 func newDecoder(name string) (transform.Transformer, error) {
-	var chosen encoding.Encoding = unicode.UTF8
+	chosen := unicode.UTF8
 	if name != "" {
 		var err error
 		if chosen, err = htmlindex.Get(name); err != nil {

@@ -58,6 +58,10 @@ func Parse(fileName string, data []byte) (*Profile, error) {
 	name, _ := yamlfile.Name(fileName)
 	p := &Profile{Name: name, Description: f.Description, include: f.Include, tests: f.Tests}
 	p.scope = compileScope(f.Scope, &faults{at: f.Scope.At, findings: &p.Findings})
+	if len(f.Rules)+len(f.Include) == 0 {
+		(&faults{at: schema.Position{File: fileName}, findings: &p.Findings}).add(schema.Warning, "empty_profile",
+			"the profile has no rules and includes none, so it does nothing", "restore its rules, or detach it")
+	}
 	for i, r := range f.Rules {
 		label := fmt.Sprintf("%s/#%d", name, i+1)
 		if r.Name != "" {

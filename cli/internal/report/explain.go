@@ -155,7 +155,7 @@ func describeDecision(d *profile.Decision) string {
 	for i, s := range d.Sets {
 		settings[i] = s.Key + ": " + s.Value
 	}
-	return fmt.Sprintf("%s {%s} (%s)", d.Rule, strings.Join(settings, ", "), cmp.Or(d.Position.String(), "--column"))
+	return fmt.Sprintf("%s {%s} (%s)", d.Rule, strings.Join(settings, ", "), cmp.Or(d.String(), "--column"))
 }
 
 func layerRows(x explanation, plans []*dialect.Plan) [][]string {

@@ -93,7 +93,7 @@ func (m *Mask) checkParts() error {
 	has := m.parts.has
 	switch {
 	case has(year) && has(dayOfYear) && has(month):
-		return errors.New("D is the day of the year; write d for the day of the month")
+		return errors.New("the letter D is the day of the year; write d for the day of the month")
 	case has(year) && has(minute) && !has(month) && !has(dayOfYear):
 		return errors.New("m is the minute; write M for the month")
 	case has(minute) && !m.HasTime(), has(second) && !has(minute), has(fraction) && !has(second):
