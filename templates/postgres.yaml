@@ -10,7 +10,7 @@ identifiers:
 native:
   - {when: name == "bool", type: bool, examples: [boolean]}
   - {when: name == "int2", type: int16, examples: [smallint]}
-  - {when: name == "int4", type: int32, examples: [integer]}
+  - {when: name == "int4", type: int32, examples: [integer, "integer[]"]}
   - {when: 'name in ["int8", "oid"]', type: int64, examples: [bigint, oid]}
   - {when: name == "float4", type: float32, examples: [real]}
   - {when: name == "float8", type: float64, examples: [double precision]}
@@ -40,7 +40,7 @@ native:
   - {when: name == "interval", type: interval, examples: [interval]}
   - {when: 'name in ["json", "jsonb"]', type: json, examples: [json, jsonb]}
   - {when: name == "uuid", type: uuid, examples: [uuid]}
-  - {when: name == "enum", type: enum}
+  - {when: name == "enum", type: enum, examples: [size, "size[]"]}
   - type: string
     fidelity: logical_string
     examples: [timetz, inet, macaddr, bit(4), xml, tsvector, point, int4range]
