@@ -3,7 +3,9 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,6 +13,7 @@ import (
 
 	"github.com/typejig/typejig/engine/dialect"
 	"github.com/typejig/typejig/engine/export"
+	"github.com/typejig/typejig/engine/schema"
 	"github.com/typejig/typejig/internal/testenv"
 )
 
@@ -72,4 +75,41 @@ for c in pq.ParquetFile(sys.argv[1]).schema:
 			generated(t, "docs/databases.md", server, table)
 		})
 	}
+}
+
+func TestTargetTablesInTheDocs(t *testing.T) {
+	library, _ := dialect.NewLibrary()
+	overview, tables := tableHead("Target", "Its SQL was", "`table_options`"), ""
+	for _, name := range library.Names() {
+		d, err := library.Get(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		overview += tableRow(fmt.Sprintf("[%s](target-types.md#%[1]s): %s", name, d.Description), d.Proof, strings.Join(slices.Sorted(maps.Keys(d.TableOptions())), ", "))
+		tables += "\n### " + name + "\n\n" + tableHead("Type", "Target type", "Autoloads as", "Status", "Note")
+		for _, spelling := range strings.Split("bool;int8;int16;int32;int64;uint64;float32;float64;decimal(18,2);decimal(35,2);decimal(70,2);string;string(20);"+
+			"binary;date;time;timestamp;timestamptz;interval;json;uuid;enum;list<int32>;struct<a: int32>", ";") {
+			typ, _ := schema.ParseType(spelling)
+			plan, err := d.Plan(dialect.Table{Name: "t", Layout: schema.Layout{Columns: []schema.Mapping{schema.Unchanged(schema.Column{Name: "c", Type: typ})}}})
+			if err != nil {
+				t.Fatal(err)
+			}
+			spec := plan.Columns[0]
+			if (spec.Status == dialect.Fail || len(plan.Cautions) > 0) && !strings.Contains(spec.Note, ": ") {
+				t.Errorf("%s, %s: the note %q names no fix", name, spelling, spec.Note)
+			}
+			if spec.AutoloadType == spec.TargetType {
+				spec.AutoloadType = ""
+			}
+			if spec.CastSQL != "" {
+				spec.Status += ", cast"
+			}
+			tables += tableRow(spelling, spec.TargetType, spec.AutoloadType, string(spec.Status), spec.Note)
+		}
+		if uncovered := d.Uncovered(); len(uncovered) > 0 {
+			t.Errorf("%s does not cover %v", name, uncovered)
+		}
+	}
+	generated(t, "docs/targets.md", "targets", overview)
+	generated(t, "docs/target-types.md", "types", tables)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -156,6 +157,19 @@ func TestEveryTypeArrivesAsTheServerPrintsIt(t *testing.T) {
 			}
 			typejig(t, folder, "export", "--source", db.URL, "--table", "matrix")
 			compareMatrix(t, db, m.cases, filepath.Join(folder, "out/matrix/data/part-00000.parquet"))
+
+			// The values also survive a load, from either format.
+			for _, format := range []string{"parquet", "csv"} {
+				args, cases := []string{"export", "--source", db.URL, "--table", "matrix", "--name", format, "--file-format", format, "--to", db.URL}, slices.Clone(m.cases)
+				for i, c := range cases {
+					if format == "csv" && strings.HasSuffix(c.native, "[]") {
+						args, cases[i] = append(args, fmt.Sprintf("--column=c%d=string", i)), typeCase{native: c.native}
+					}
+				}
+				typejig(t, folder, args...)
+				typejig(t, folder, "export", "--source", db.URL, "--table", format)
+				compareMatrix(t, db, cases, filepath.Join(folder, "out", format, "data/part-00000.parquet"))
+			}
 		})
 	}
 }

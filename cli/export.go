@@ -15,7 +15,7 @@ import (
 	"github.com/typejig/typejig/engine/export"
 )
 
-var writers = map[string]export.WriterFactory{"parquet": parquet.NewWriter, "csv": csv.NewWriter}
+var formats = map[string]export.Format{"parquet": parquet.Format, "csv": csv.Format}
 
 func newExport() *cobra.Command {
 	command := &cobra.Command{
@@ -51,6 +51,7 @@ func runExports(in *invocation) error {
 		return err
 	}
 	report.Findings(in.stderr, exports)
+	report.Cautions(in.stderr, exports)
 	var failed []string
 	for _, e := range exports {
 		err := errReported
@@ -98,7 +99,7 @@ func (in *invocation) exportOne(e *project.Export, folder export.Folder, destina
 func newJob(e *project.Export, folder export.Folder) (export.Job, error) {
 	job := export.Job{
 		Input: e.Input, Types: e.Types, Folder: folder, Encoding: e.Encoding,
-		NewWriter: writers[e.Encoding.FileFormat], Scripts: map[string]string{},
+		Format: formats[e.Encoding.FileFormat], Scripts: map[string]string{},
 	}
 	for _, plan := range e.Plans {
 		sql, err := plan.Render(dialect.Load)

@@ -12,6 +12,8 @@ import (
 	"github.com/typejig/typejig/cli/internal/project"
 	"github.com/typejig/typejig/cli/internal/report"
 	"github.com/typejig/typejig/drivers/duckdb"
+	"github.com/typejig/typejig/drivers/mysql"
+	"github.com/typejig/typejig/drivers/postgres"
 	"github.com/typejig/typejig/drivers/storage"
 	"github.com/typejig/typejig/engine/dialect"
 	"github.com/typejig/typejig/engine/export"
@@ -24,10 +26,10 @@ func newLoad() *cobra.Command {
 		Use:   "load [EXPORT...] --to DATABASE",
 		Short: "Load finished exports into a database, by their own manifests",
 		Example: `  typejig load --to warehouse.duckdb
-  typejig load orders --out exports --to warehouse.duckdb --if-exists replace`,
+  typejig load orders --out exports --to "$WAREHOUSE_URL" --schema raw --if-exists replace`,
 		RunE: action(runLoads),
 	}
-	command.Flags().String("to", "", "the `database`: a FILE.duckdb")
+	command.Flags().String("to", "", "the `database`: a FILE.duckdb, or a postgres://, mysql:// or mariadb:// URL")
 	addTableFlags(command)
 	addExportFlags(command)
 	// A load reads no source, but takes the flags that its export was given.
@@ -92,10 +94,16 @@ func (in *invocation) openDestination() (*destination, error) {
 }
 
 func (in *invocation) openLoader() (export.Loader, error) {
+	switch serverurl.Scheme(in.To) {
+	case "postgres", "postgresql":
+		return postgres.NewLoader(in.ctx, in.To)
+	case "mysql", "mariadb":
+		return mysql.NewLoader(in.ctx, in.To)
+	}
 	if serverurl.Scheme(in.To) == "" && slices.Contains([]string{".duckdb", ".ddb", ".db"}, strings.ToLower(filepath.Ext(in.To))) {
 		return duckdb.NewLoader(in.To)
 	}
-	return nil, project.Usagef("--to takes a DuckDB file, whose name ends in .duckdb")
+	return nil, project.Usagef("--to takes a DuckDB file, whose name ends in .duckdb, or a postgres://, mysql:// or mariadb:// URL")
 }
 
 func (d *destination) plan(types *export.TypeManifest, layout schema.Layout, encoding export.Encoding, folder export.Folder) (load export.Load, err error) {
@@ -114,7 +122,7 @@ func (d *destination) plan(types *export.TypeManifest, layout schema.Layout, enc
 }
 
 func (d *destination) load(folder export.Folder) error {
-	finished, err := export.Open(d.in.ctx, folder)
+	finished, err := export.Open(d.in.ctx, folder, formats)
 	if err != nil {
 		return err
 	}
@@ -123,6 +131,7 @@ func (d *destination) load(folder export.Folder) error {
 		return err
 	}
 	load.Finished = finished
+	report.PlanCautions(d.in.stderr, finished.Manifest.Name, load.Plan)
 	if err := finished.Verify(d.in.ctx); err != nil {
 		return err
 	}

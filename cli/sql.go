@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -20,7 +22,8 @@ func newDDL() *cobra.Command {
 		Use:   "ddl [EXPORT...]",
 		Short: "Print CREATE TABLE for a target",
 		Example: `  typejig ddl --target duckdb
-  typejig ddl --source orders.csv --target duckdb`,
+  typejig ddl --source orders.csv --target snowflake,bigquery
+  typejig ddl orders --target bigquery --format json > orders.json`,
 		RunE: action(func(in *invocation) error {
 			if in.Format == "json" {
 				return in.printStatements(schemaJSON)
@@ -39,7 +42,7 @@ func newPlanLoad() *cobra.Command {
 		Use:   "plan-load [EXPORT...]",
 		Short: "Print the DDL and the load SQL, with its casts, without exporting",
 		Example: `  typejig plan-load --target duckdb
-  typejig plan-load orders --target duckdb --view --location s3://lake/raw`,
+  typejig plan-load orders --target bigquery --view --location gs://lake/raw`,
 		RunE: action(func(in *invocation) error {
 			if in.View {
 				return in.printStatements(dialect.View)
@@ -68,6 +71,7 @@ func (in *invocation) printStatements(statement dialect.Statement) error {
 	if errorCount, _ := report.Findings(in.stderr, exports); errorCount > 0 {
 		return errReported
 	}
+	report.Cautions(in.stderr, exports)
 	var scripts []string
 	for t, target := range in.Targets {
 		if len(in.Targets) > 1 {
@@ -78,6 +82,9 @@ func (in *invocation) printStatements(statement dialect.Statement) error {
 				return fmt.Errorf("%s: %w", e.Name, errSpreadsheetSafe)
 			}
 			sql, err := e.Plans[t].Render(statement)
+			if err == nil && statement == schemaJSON {
+				sql, err = indentJSON(sql)
+			}
 			if err != nil {
 				return fmt.Errorf("%s: %w", e.Name, err)
 			}
@@ -86,6 +93,14 @@ func (in *invocation) printStatements(statement dialect.Statement) error {
 	}
 	_, err = fmt.Fprint(in.stdout, strings.Join(scripts, "\n"))
 	return err
+}
+
+func indentJSON(text string) (string, error) {
+	var indented bytes.Buffer
+	if err := json.Indent(&indented, []byte(text), "", "  "); err != nil {
+		return "", fmt.Errorf("the template gives no valid JSON: %w", err)
+	}
+	return indented.String(), nil
 }
 
 var errSpreadsheetSafe = errors.New("spreadsheet_safe changes text, so its files cannot be loaded: export without it")

@@ -26,6 +26,20 @@ from_conda() {
 	echo "$program"
 }
 
+# from_npm NAME PACKAGE... prints the node_modules folder of the cached prefix
+# NAME, first installing the packages, without their scripts, if it is missing.
+from_npm() {
+	local prefix=$cache/$1
+	shift
+	if [[ ! -e $prefix/installed ]]; then
+		command -v npm >/dev/null || return
+		echo "installing $* into $prefix" >&2
+		quietly npm install --prefix "$prefix" --ignore-scripts --no-audit --no-fund "$@" || return
+		touch "$prefix/installed"
+	fi
+	echo "$prefix/node_modules"
+}
+
 # from_apt PACKAGE... installs Debian packages, if we are root. Name only
 # packages that bring no system service.
 from_apt() {

@@ -5,14 +5,12 @@ identifiers:
   quote: '"'
 
 types:
-  # A CSV file has no types: read_csv is given csv_type, or else the target type.
   - when: format == "csv" && type == "binary"
     target_type: BLOB
     autoload_type: VARCHAR
     status: warn
     note: CSV holds binary as hex
     cast_sql: unhex({{ .Column }})
-    vars: {csv_type: VARCHAR}
 
   - {when: type == "bool", target_type: BOOLEAN}
   - {when: type == "int8", target_type: TINYINT}
@@ -51,7 +49,6 @@ types:
       + to_minutes(CAST(coalesce(nullif(regexp_extract({{ $c }}, 'T.*?(-?\d+)M', 1), ''), '0') AS BIGINT))
       + to_microseconds(CAST(CAST(coalesce(nullif(regexp_extract({{ $c }}, '(-?[\d.]+)S', 1), ''), '0') AS DECIMAL(8,6)) * 1000000 AS BIGINT))
       + CASE WHEN {{ $c }} IS NOT NULL THEN INTERVAL 0 DAY END
-    vars: {csv_type: VARCHAR}
   - when: type == "list"
     target_type: "{{ .Elem.TargetType }}[]"
     autoload_type: "{{ .Elem.AutoloadType }}[]"
@@ -70,6 +67,7 @@ types:
 sql_types:
   - sql_name in ["VARCHAR", "TEXT", "STRING"] && type in ["string", "enum", "json", "uuid"]
   - sql_name in ["BIGINT", "HUGEINT"] && type in ["int8", "int16", "int32", "int64"]
+  - sql_name == "INTEGER" && type in ["int8", "int16"] || sql_name == "SMALLINT" && type == "int8"
   - sql_name == "HUGEINT" && type == "uint64"
   - sql_name == "DOUBLE" && type == "float32"
   - sql_name in ["DECIMAL", "NUMERIC"] && type == "decimal" && sql_scale >= scale && sql_size - sql_scale >= precision - scale
@@ -113,11 +111,8 @@ statements:
     {{ if eq .IfExists "replace" -}}
     DELETE FROM {{ .Table }};
     {{ end -}}
-    INSERT INTO {{ .Table }} ({{ range $i, $c := .Columns }}{{ if $i }}, {{ end }}{{ .Identifier }}{{ end }})
-    SELECT
-    {{- range $i, $c := .Columns }}{{ if $i }},{{ end }}
-      {{ .Select }}
-    {{- end }}
+    INSERT INTO {{ .Table }} ({{ .ColumnList }})
+    SELECT{{ .SelectList }}
     FROM {{ template "files" . }};
 
   schema: |-
@@ -131,7 +126,7 @@ statements:
     read_csv({{ $glob }}, hive_partitioning = false, auto_detect = false, header = true,
       delim = ',', quote = '"', escape = '"', allow_quoted_nulls = false, max_line_size = 67108864, columns = {
     {{- range $i, $c := .Columns }}{{ if $i }},{{ end }}
-        {{ literal .FileName }}: {{ literal (default .TargetType .Vars.csv_type) }}
+        {{ literal .FileName }}: {{ literal .FileType }}
     {{- end }}})
     {{- else -}}
     read_parquet({{ $glob }}, hive_partitioning = false)

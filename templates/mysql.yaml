@@ -1,4 +1,5 @@
 description: MySQL 8.0 and later
+proof: executed
 
 identifiers:
   quote: "`"
@@ -8,6 +9,13 @@ identifiers:
 
 literals:
   escapes: {"\\": "\\\\", "\0": "\\0"}
+
+# page_bytes is half of InnoDB's default page, less a row's own fields and NULL flags.
+limits: {columns: 1017, row_bytes: 65400, page_bytes: 7980, key_bytes: 3072}
+
+table_options:
+  engine: the storage engine
+  partition_by: what follows PARTITION BY, such as HASH(id) PARTITIONS 8
 
 # name is information_schema's data_type. For bit, length counts the bits.
 native:
@@ -49,3 +57,116 @@ native:
     examples: [geometry, point]
   - {when: name == "vector", type: binary, fidelity: compatible}
   - {type: string, fidelity: logical_string}
+
+# MySQL infers nothing from files, so each autoload type is the target type.
+types:
+  - when: depth > 0 && type == "decimal" && precision > 15
+    target_type: JSON
+    status: warn
+    note: "JSON keeps a number as a double, which rounds long decimals: set type: string"
+  - {when: depth > 0, target_type: JSON}
+
+  - {when: type == "bool", target_type: TINYINT(1), row_bytes: 1}
+  - {when: type == "int8", target_type: TINYINT, row_bytes: 1}
+  - {when: type == "int16", target_type: SMALLINT, row_bytes: 2}
+  - {when: type == "int32", target_type: INT, row_bytes: 4}
+  - {when: type == "int64", target_type: BIGINT, row_bytes: 8}
+  - {when: type == "uint64", target_type: BIGINT UNSIGNED, row_bytes: 8}
+  - {when: type == "float32", target_type: FLOAT, row_bytes: 4, holds: {not: [nan]}}
+  - {when: type == "float64", target_type: DOUBLE, row_bytes: 8, holds: {not: [nan]}}
+  - when: type == "decimal" && precision <= 65 && scale <= 30
+    target_type: DECIMAL({{ .Precision }},{{ .Scale }})
+    row_bytes: "{{ add 2 (div .Precision 2) }}"
+  - when: type == "decimal"
+    status: fail
+    note: "decimals end at 65 digits, 30 of them after the point: set type: string, or attach the profile fit-mysql"
+  - when: type in ["string", "enum"] && length > 0 && length <= 16000
+    target_type: VARCHAR({{ .Length }})
+    row_bytes: "{{ add 2 (mul .Length 4) }}"
+    page_bytes: "{{ if lt .Length 64 }}{{ add 1 (mul .Length 4) }}{{ else }}41{{ end }}"
+  - when: type == "binary" && length > 0 && length <= 64000
+    target_type: VARBINARY({{ .Length }})
+    row_bytes: "{{ add 2 .Length }}"
+    page_bytes: "{{ if lt .Length 256 }}{{ add 1 .Length }}{{ else }}41{{ end }}"
+  - when: type in ["string", "enum", "binary", "json", "list", "struct"] && primary_key
+    target_type: '{{ if eq .Type "binary" }}VARBINARY{{ else }}VARCHAR{{ end }}(255)'
+    status: warn
+    note: "a key needs a length, and one longer than 255 fails the load: set length"
+    row_bytes: 1022
+    holds: {max_bytes: 1020}
+  - {when: 'type in ["string", "enum"]', target_type: LONGTEXT, row_bytes: 12, page_bytes: 41}
+  - {when: type == "binary", target_type: LONGBLOB, row_bytes: 12, page_bytes: 41}
+  - {when: type == "date", target_type: DATE, row_bytes: 3, holds: &years {min: 0000-01-01, max: "9999-12-31T23:59:59.999999"}}
+  - {when: type == "time", target_type: TIME(6), row_bytes: 6}
+  - {when: type == "timestamp", target_type: DATETIME(6), row_bytes: 8, holds: *years}
+  - when: type == "timestamptz"
+    target_type: DATETIME(6)
+    status: warn
+    note: "holds the time in UTC, because TIMESTAMP ends in 2038: if the values allow that type, set sql_type to TIMESTAMP(6)"
+    row_bytes: 8
+    holds: *years
+  - {when: type == "interval", target_type: VARCHAR(60), note: stored as ISO 8601 text, row_bytes: 241}
+  - when: type == "json"
+    target_type: JSON
+    status: warn
+    note: "JSON rounds numbers that neither 64 bits nor a double holds, and drops repeated keys: to keep the text, set type: string"
+    row_bytes: 12
+    page_bytes: 41
+  - {when: type == "uuid", target_type: CHAR(36), row_bytes: 145}
+  - {when: 'type in ["list", "struct"]', target_type: JSON, note: stored as JSON, row_bytes: 12, page_bytes: 41}
+
+sql_types:
+  - sql_name == "LONGTEXT" && type in ["string", "enum", "json", "uuid", "interval", "list", "struct"]
+  - sql_name in ["VARCHAR", "VARBINARY"] && sql_name == target_name && length > 0 && sql_size >= length
+  - sql_name in ["TEXT", "MEDIUMTEXT"] && target_name == "VARCHAR" && length > 0
+  - sql_name in ["BLOB", "MEDIUMBLOB", "LONGBLOB"] && target_name == "VARBINARY" && length > 0
+  - sql_name == "VARCHAR" && type == "uuid" && sql_size >= 36
+  # MariaDB prints display widths, as in int(11).
+  - sql_name == target_name && target_name contains "INT"
+  - sql_name == "BIGINT" && type in ["int8", "int16", "int32"] || sql_name == "INT" && type in ["int8", "int16"] || sql_name == "SMALLINT" && type == "int8"
+  - sql_name == "DOUBLE" && !sql_sized && type == "float32"
+  - sql_name in ["DECIMAL", "NUMERIC"] && type == "decimal" && sql_scale >= scale && sql_size - sql_scale >= precision - scale
+  # A value outside its years fails the load.
+  - sql_name == "TIMESTAMP" && sql_size == 6 && type == "timestamptz"
+
+statements:
+  ddl: |
+    {{ template "schema" . }}{{ template "table" . -}}
+
+  load: |
+    -- LOAD DATA reads no Parquet, and cannot tell NULL from the empty string in these CSV files,
+    -- so this script only creates the table. To fill it: typejig load --to mysql://... --if-exists replace
+    {{ template "ddl" . }}
+
+  view: |
+    {{ fail "MySQL and MariaDB have no view over files: use typejig load --to mysql://..." }}
+
+  # The steps of typejig load.
+  schema: |-
+    {{ with .Schema }}CREATE DATABASE IF NOT EXISTS {{ . }};
+    {{ end }}
+  table: |
+    CREATE TABLE {{ if ne .IfExists "fail" }}IF NOT EXISTS {{ end }}{{ .Table }} (
+    {{- range $i, $c := .Columns }}{{ if $i }},{{ end }}
+      {{ template "column" . }}
+    {{- end }}
+    {{- with .PrimaryKey }},
+      PRIMARY KEY ({{ join ", " . }})
+    {{- end }}
+    ) DEFAULT CHARSET = utf8mb4
+    {{- with .Options.engine }} ENGINE = {{ . }}{{ end }}
+    {{- with .Comment }} COMMENT = {{ literal (regexFind `(?s)^.{1,1000}` .) }}{{ end }}
+    {{- with .Options.partition_by }}
+    PARTITION BY {{ . }}
+    {{- end }};
+  column: >-
+    {{ .Identifier }} {{ .TargetType }}
+    {{- if and .PrimaryKey (hasPrefix "VARCHAR" .TargetType) (not (contains " " .TargetType)) }} COLLATE {{ template "exact" }}{{ end }}
+    {{- if .Nullable }} NULL{{ else }} NOT NULL{{ end }}
+    {{- with .Comment }} COMMENT {{ literal (regexFind `(?s)^.{1,1000}` .) }}{{ end }}
+  # The default collation takes the keys "a", "A" and "á" for one.
+  exact: utf8mb4_0900_bin
+  clear: |
+    DELETE FROM {{ .Table }}
+  insert: |
+    INSERT INTO {{ .Table }} ({{ .ColumnList }}) VALUES

@@ -1,9 +1,18 @@
 description: PostgreSQL 13 and later
+aliases: [postgresql, pg]
+proof: executed
 
 identifiers:
   quote: '"'
   max_length: 63
   length_in_bytes: true
+  forbidden: ^(tableoid|xmin|xmax|cmin|cmax|ctid)$
+
+limits: {columns: 1600}
+
+table_options:
+  with: storage parameters, such as fillfactor = 90
+  tablespace: the tablespace
 
 # name is the type's name in pg_type, beneath any domain; a type that is not
 # built in has its schema too, as in public.citext. An array is a list of its element.
@@ -44,3 +53,113 @@ native:
   - type: string
     fidelity: logical_string
     examples: [timetz, inet, macaddr, bit(4), xml, tsvector, point, int4range]
+
+# PostgreSQL infers nothing from files, so each autoload type is the target type.
+types:
+  - when: format == "csv" && type == "binary"
+    target_type: BYTEA
+    file_type: TEXT
+    cast_sql: decode({{ .Column }}, 'hex')
+
+  - {when: type == "bool", target_type: BOOLEAN}
+  - {when: 'type in ["int8", "int16"]', target_type: SMALLINT}
+  - {when: type == "int32", target_type: INTEGER}
+  - {when: type == "int64", target_type: BIGINT}
+  - {when: type == "uint64", target_type: "NUMERIC(20,0)"}
+  - {when: type == "float32", target_type: REAL}
+  - {when: type == "float64", target_type: DOUBLE PRECISION}
+  - when: type == "decimal"
+    target_type: NUMERIC({{ .Precision }},{{ .Scale }})
+  - when: type == "string" && length > 0 && length <= 10485760
+    target_type: VARCHAR({{ .Length }})
+    holds: {not: [nul]}
+  - {when: 'type in ["string", "enum"]', target_type: TEXT, holds: {not: [nul]}}
+  - {when: type == "binary", target_type: BYTEA}
+  - {when: type == "date", target_type: DATE, holds: {min: -4713-11-24}}
+  - {when: type == "time", target_type: TIME}
+  - {when: type == "timestamp", target_type: TIMESTAMP, holds: {min: -4713-11-24}}
+  - {when: type == "timestamptz", target_type: TIMESTAMPTZ, holds: {min: -4713-11-24}}
+  - {when: type == "interval", target_type: INTERVAL}
+  # JSONB would drop the repeated keys that a json column may hold.
+  - {when: type == "json" && native == "json", target_type: JSON}
+  - {when: type == "json", target_type: JSONB, holds: {not: [nul]}}
+  - {when: type == "uuid", target_type: UUID}
+  - when: type == "list" && element not in ["list", "struct"]
+    target_type: "{{ .Elem.TargetType }}[]"
+  - when: type in ["list", "struct"]
+    target_type: JSONB
+    note: stored as JSON
+
+sql_types:
+  - sql_name in ["TEXT", "VARCHAR", "CHARACTER VARYING"] && type in ["string", "enum", "json", "uuid"] && (!sql_sized || length > 0 && sql_size >= length)
+  - sql_name == "BIGINT" && type in ["int8", "int16", "int32"] || sql_name in ["INTEGER", "INT"] && type in ["int8", "int16", "int32"]
+  - sql_name in ["NUMERIC", "DECIMAL"] && type == "decimal" && (!sql_sized || sql_scale >= scale && sql_size - sql_scale >= precision - scale)
+  - sql_name in ["NUMERIC", "DECIMAL"] && type contains "int" && type != "interval" && (!sql_sized || sql_size - sql_scale >= 20)
+  - sql_name == "DOUBLE PRECISION" && type == "float32"
+  - sql_name in ["JSON", "JSONB"] && target_name in ["JSONB", sql_name]
+  - sql_name == "TEXT[]" && target_name == "VARCHAR []"
+  - sql_name == target_name && type in ["time", "timestamp", "timestamptz"] && sql_size == 6
+
+statements:
+  ddl: |
+    {{ template "schema" . }}{{ template "table" . -}}
+
+  load: |
+    {{ if and (eq .Format "csv") (ne .Compression "gzip") -}}
+    -- The server reads the files itself, which takes the role pg_read_server_files.
+    BEGIN;
+    {{ template "ddl" . }}
+    {{- if eq .IfExists "replace" }}{{ template "clear" . }}{{ end -}}
+    CREATE TEMPORARY TABLE typejig_files (
+    {{- range $i, $c := .Columns }}{{ if $i }},{{ end }}
+      {{ .Column }} {{ .FileType }}
+    {{- end }}
+    ) ON COMMIT DROP;
+    SET LOCAL typejig.folder = {{ literal .Folder }};
+    DO $$
+    DECLARE
+      folder text := current_setting('typejig.folder');
+      part text;
+    BEGIN
+      FOR part IN SELECT pg_ls_dir(folder) ORDER BY 1 LOOP
+        EXECUTE format('COPY typejig_files FROM %L (FORMAT csv, HEADER, ENCODING ''UTF8'')', folder || '/' || part);
+      END LOOP;
+    END $$;
+    INSERT INTO {{ .Table }} ({{ .ColumnList }})
+    SELECT{{ .SelectList }}
+    FROM typejig_files;
+    COMMIT;
+    {{- else -}}
+    -- PostgreSQL cannot read these files, so this script only creates the table.
+    -- To fill it: typejig load --to postgres://... --if-exists replace
+    {{ template "ddl" . }}
+    {{- end }}
+
+  view: |
+    {{ fail "PostgreSQL has no view over files: use typejig load --to postgres://..." }}
+
+  # The steps of typejig load.
+  schema: |-
+    {{ with .Schema }}CREATE SCHEMA IF NOT EXISTS {{ . }};
+    {{ end }}
+  table: |
+    CREATE TABLE {{ if ne .IfExists "fail" }}IF NOT EXISTS {{ end }}{{ .Table }} (
+    {{- range $i, $c := .Columns }}{{ if $i }},{{ end }}
+      {{ .Identifier }} {{ .TargetType }}{{ if not .Nullable }} NOT NULL{{ end }}
+    {{- end }}
+    {{- with .PrimaryKey }},
+      PRIMARY KEY ({{ join ", " . }})
+    {{- end }}
+    ){{ template "options" . }};
+    {{- with .Comment }}
+    COMMENT ON TABLE {{ $.Table }} IS {{ literal . }};
+    {{- end }}
+    {{- range .Columns }}{{ if .Comment }}
+    COMMENT ON COLUMN {{ $.Table }}.{{ .Identifier }} IS {{ literal .Comment }};
+    {{- end }}{{ end }}
+  options: |-
+    {{ with .Options.with }} WITH ({{ . }}){{ end }}{{ with .Options.tablespace }} TABLESPACE {{ . }}{{ end }}
+  clear: |
+    TRUNCATE {{ .Table }};
+  copy: |
+    COPY {{ .Table }} ({{ .ColumnList }}) FROM STDIN

@@ -1,4 +1,4 @@
-// Package csv writes exports as RFC 4180 text. NULL is an empty cell, and the
+// Package csv writes and reads exports as RFC 4180 text. NULL is an empty cell, and the
 // empty string is "", which is why encoding/csv does not serve.
 package csv
 
@@ -42,8 +42,8 @@ type writer struct {
 	text, cell []byte
 }
 
-// NewWriter starts a CSV file with its header. It is an export.WriterFactory.
-func NewWriter(out io.Writer, layout schema.Layout, encoding export.Encoding) (export.Writer, error) {
+// newWriter starts a CSV file with its header.
+func newWriter(out io.Writer, layout schema.Layout, encoding export.Encoding) (export.Writer, error) {
 	w := &writer{out: out}
 	if encoding.Compression == "gzip" {
 		w.compressor = gzip.NewWriter(out)

@@ -1,4 +1,4 @@
-// Package mysql reads MySQL and MariaDB with go-sql-driver/mysql.
+// Package mysql reads and loads MySQL and MariaDB with go-sql-driver/mysql.
 package mysql
 
 import (
@@ -31,7 +31,7 @@ type database struct {
 
 // Open connects to a mysql:// or mariadb:// URL. The server, not the scheme, decides the dialect.
 func Open(ctx context.Context, url string, dialects *dialect.Library) (export.Database, error) {
-	s, err := connect(ctx, url, false)
+	s, err := connect(ctx, url)
 	if err != nil {
 		return nil, err
 	}
@@ -42,12 +42,11 @@ func Open(ctx context.Context, url string, dialects *dialect.Library) (export.Da
 	return &database{server: s, dialect: d}, nil
 }
 
-func connect(ctx context.Context, url string, multiStatements bool) (server, error) {
+func connect(ctx context.Context, url string) (server, error) {
 	config, err := parseURL(url)
 	if err != nil {
 		return server{}, fmt.Errorf("%s is not a usable MySQL URL: %w", serverurl.Redact(url), err)
 	}
-	config.MultiStatements = multiStatements
 	connector, err := mysql.NewConnector(config)
 	if err != nil {
 		return server{}, err

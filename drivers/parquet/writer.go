@@ -38,8 +38,7 @@ type writer struct {
 	buffered int
 }
 
-// NewWriter starts a Parquet file. It is an export.WriterFactory.
-func NewWriter(out io.Writer, layout schema.Layout, encoding export.Encoding) (export.Writer, error) {
+func newWriter(out io.Writer, layout schema.Layout, encoding export.Encoding) (export.Writer, error) {
 	codec, ok := codecs[encoding.Compression]
 	if !ok {
 		return nil, fmt.Errorf("no Parquet compression is called %q", encoding.Compression)

@@ -1,4 +1,4 @@
-// Package postgres reads PostgreSQL with pgx. It keeps nothing in a session,
+// Package postgres reads and loads PostgreSQL with pgx. It keeps nothing in a session,
 // so it also works behind a pooler in transaction mode.
 package postgres
 

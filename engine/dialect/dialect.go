@@ -3,6 +3,7 @@ package dialect
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"text/template"
 
 	"github.com/typejig/typejig/engine/internal/sandbox"
@@ -56,6 +57,9 @@ func compile(name string, f file) (*Dialect, error) {
 	}
 	return d, nil
 }
+
+// TableOptions describes each option that a Table may set, by name.
+func (d *Dialect) TableOptions() map[string]string { return maps.Clone(d.options) }
 
 func compileCondition[Env any](source yamlfile.Text) (sandbox.Condition[Env], error) {
 	condition, err := sandbox.Compile[Env](source.Value)

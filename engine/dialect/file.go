@@ -43,9 +43,10 @@ type literalRules struct {
 }
 
 type limits struct {
-	Columns  *int `yaml:"columns"`
-	RowBytes *int `yaml:"row_bytes"`
-	KeyBytes *int `yaml:"key_bytes"`
+	Columns   *int `yaml:"columns"`
+	RowBytes  *int `yaml:"row_bytes"`
+	PageBytes *int `yaml:"page_bytes"`
+	KeyBytes  *int `yaml:"key_bytes"`
 }
 
 type nativeRule struct {
@@ -62,10 +63,12 @@ type typeRule struct {
 	When         yamlfile.Text            `yaml:"when"`
 	TargetType   yamlfile.Text            `yaml:"target_type"`
 	AutoloadType yamlfile.Text            `yaml:"autoload_type"`
+	FileType     yamlfile.Text            `yaml:"file_type"`
 	Status       Status                   `yaml:"status"`
 	Note         yamlfile.Text            `yaml:"note"`
 	CastSQL      yamlfile.Text            `yaml:"cast_sql"`
 	RowBytes     yamlfile.Text            `yaml:"row_bytes"`
+	PageBytes    yamlfile.Text            `yaml:"page_bytes"`
 	Holds        Range                    `yaml:"holds"`
 	Vars         map[string]yamlfile.Text `yaml:"vars"`
 	At           schema.Position
@@ -92,6 +95,7 @@ func (f file) over(base file) file {
 	}
 	f.Limits.Columns = cmp.Or(f.Limits.Columns, base.Limits.Columns)
 	f.Limits.RowBytes = cmp.Or(f.Limits.RowBytes, base.Limits.RowBytes)
+	f.Limits.PageBytes = cmp.Or(f.Limits.PageBytes, base.Limits.PageBytes)
 	f.Limits.KeyBytes = cmp.Or(f.Limits.KeyBytes, base.Limits.KeyBytes)
 	f.Native = slices.Concat(f.Native, base.Native)
 	f.Types = slices.Concat(f.Types, base.Types)

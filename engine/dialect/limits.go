@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -41,9 +42,9 @@ func (p *Plan) checkLimits() {
 		p.fail("target_limit", "", fmt.Sprintf("the table has %d columns, and the limit is %d", len(p.Columns), most),
 			"drop columns, or split the table between exports")
 	}
-	rowBytes, keyBytes := 0, 0
+	rowBytes, pageBytes, keyBytes := 0, 0, 0
 	for _, c := range p.table.Columns {
-		rowBytes += c.rowBytes
+		rowBytes, pageBytes = rowBytes+c.rowBytes, pageBytes+cmp.Or(c.pageBytes, c.rowBytes)
 		if c.PrimaryKey {
 			keyBytes += c.rowBytes
 		}
@@ -51,6 +52,10 @@ func (p *Plan) checkLimits() {
 	if most := valueOf(limits.RowBytes); most > 0 && rowBytes > most {
 		p.fail("target_limit", "", fmt.Sprintf("a row may take %d bytes, and the limit is %d", rowBytes, most),
 			"shorten the widest columns, or remove their length with length: 0 so that they are stored outside the row")
+	}
+	if most := valueOf(limits.PageBytes); most > 0 && pageBytes > most {
+		p.fail("target_limit", "", fmt.Sprintf("a row may take %d bytes of its page, and the limit is %d", pageBytes, most),
+			"remove the length of short text columns with length: 0, or drop columns")
 	}
 	if most := valueOf(limits.KeyBytes); most > 0 && keyBytes > most {
 		p.fail("target_limit", "", fmt.Sprintf("the primary key may take %d bytes, and the limit is %d", keyBytes, most),

@@ -1,7 +1,6 @@
 package dialect
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -62,46 +61,10 @@ type Plan struct {
 	Columns []Spec
 	// Findings are the reasons, if any, why the target cannot take the table.
 	Findings []schema.Finding
+	// Cautions are about the columns of status warn that no cast makes safe.
+	Cautions []schema.Finding
 
 	table table
-}
-
-// table is what statement templates see.
-type table struct {
-	// Table is quoted and qualified. Name is neither.
-	Table, Name string
-	// Schema is quoted, and SchemaName is not. Both may be empty.
-	Schema, SchemaName string
-	Comment            string
-	Columns            []*column
-	PrimaryKey         []string
-	IfExists           string
-	Options            map[string]string
-	Files
-	// Glob matches the parts.
-	Glob string
-
-	names naming
-}
-
-// Sibling returns the quoted, qualified name of a helper table, such as one for
-// staging: the table's own name and a suffix, within the target's limit.
-func (t table) Sibling(suffix string) string { return t.qualify(t.SiblingName(suffix)) }
-
-// SiblingName is Sibling without quotes or schema.
-func (t table) SiblingName(suffix string) string {
-	limit := t.names.table
-	if limit.maxLength > len(suffix) {
-		limit.maxLength -= len(suffix)
-	}
-	return strings.ToValidUTF8(limit.cut(t.Name), "") + t.names.letterCase.apply(suffix)
-}
-
-func (t table) qualify(name string) string {
-	if t.Schema == "" {
-		return t.names.quote(name)
-	}
-	return t.Schema + "." + t.names.quote(name)
 }
 
 // Plan resolves each column of t. An error means a broken template or setting;
@@ -119,6 +82,10 @@ func (d *Dialect) Plan(t Table) (*Plan, error) {
 		p.table.Columns, p.Columns = append(p.table.Columns, c), append(p.Columns, c.Spec)
 		if c.Status == Fail {
 			p.fail("target_type", m.Source.Name, c.Note, "")
+		} else if c.risky {
+			p.Cautions = append(p.Cautions, schema.Finding{
+				Severity: schema.Warning, Code: "target_type", Target: d.Name, Column: m.Source.Name, Message: c.Note,
+			})
 		}
 	}
 	for _, name := range t.Layout.PrimaryKey {
@@ -140,28 +107,6 @@ func (d *Dialect) CheckSettings(t Table) error {
 		}
 	}
 	return t.IdentifierCase.validate()
-}
-
-func (d *Dialect) newTable(t Table) table {
-	names := d.names
-	names.letterCase = cmp.Or(t.IdentifierCase, names.letterCase)
-	view := table{
-		Name: names.letterCase.apply(t.Name), SchemaName: t.Schema, Comment: t.Layout.Source.Comment,
-		IfExists: string(cmp.Or(t.IfExists, FailIfExists)), Options: t.Options, Files: t.Files, names: names,
-	}
-	if t.Schema != "" {
-		parts := strings.Split(t.Schema, ".")
-		for i, part := range parts {
-			parts[i] = names.quote(part)
-		}
-		view.Schema = strings.Join(parts, ".")
-	}
-	view.Table = view.qualify(view.Name)
-	view.Format = cmp.Or(view.Format, "parquet")
-	view.Extension = cmp.Or(view.Extension, "."+view.Format)
-	view.Folder = strings.TrimSuffix(view.Folder, "/")
-	view.Glob = view.Folder + "/*" + view.Extension
-	return view
 }
 
 func (p *Plan) newColumn(m schema.Mapping, primaryKey bool, depth int) (*column, error) {
@@ -200,6 +145,9 @@ func (p *Plan) newColumn(m schema.Mapping, primaryKey bool, depth int) (*column,
 	return c, nil
 }
 
+// TableName returns the table's name in the target, without quotes or schema.
+func (p *Plan) TableName() string { return p.table.Name }
+
 // Definition shows column i as the SQL has it: its name and type, and what fills it.
 func (p *Plan) Definition(i int) string {
 	c := p.table.Columns[i]
@@ -223,9 +171,16 @@ func (p *Plan) Render(statement Statement) (string, error) {
 	if len(p.Findings) > 0 {
 		return "", fmt.Errorf("%s cannot take the table %q: %s", p.Dialect.Name, p.table.Name, p.Findings[0])
 	}
-	if !p.Dialect.statements.Has(string(statement)) {
-		return "", fmt.Errorf("the %s template has no %q under statements", p.Dialect.Name, statement)
+	return p.Dialect.render(statement, p.table)
+}
+
+// Has reports whether the template has a statement.
+func (d *Dialect) Has(statement Statement) bool { return d.statements.Has(string(statement)) }
+
+func (d *Dialect) render(statement Statement, data any) (string, error) {
+	if !d.Has(statement) {
+		return "", fmt.Errorf("the %s template has no %q under statements", d.Name, statement)
 	}
-	sql, err := p.Dialect.statements.Render(string(statement), p.table)
+	sql, err := d.statements.Render(string(statement), data)
 	return strings.TrimSpace(sql) + "\n", err
 }

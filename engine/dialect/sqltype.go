@@ -18,11 +18,18 @@ type sqlTypeEnv struct {
 	// Name is in upper case, without its sizes.
 	Name string `expr:"sql_name"`
 	// Size and SQLScale are the numbers in its parentheses, or 0.
-	Size     int `expr:"sql_size"`
-	SQLScale int `expr:"sql_scale"`
+	Size     int  `expr:"sql_size"`
+	SQLScale int  `expr:"sql_scale"`
+	Sized    bool `expr:"sql_sized"`
+	// Target is the column's own target type, in the form of Name.
+	Target string `expr:"target_name"`
 }
 
 var sqlSizes = regexp.MustCompile(`\(\s*(\d+)\s*(?:,\s*(\d+)\s*)?\)`)
+
+func sqlName(sqlType string) string {
+	return strings.ToUpper(strings.Join(strings.Fields(sqlSizes.ReplaceAllString(sqlType, " ")), " "))
+}
 
 // holds reports whether the template shows that an SQL type holds every value
 // of a resolved column.
@@ -32,8 +39,9 @@ func (d *Dialect) holds(sqlType string, c *column) (bool, error) {
 		return true, nil
 	}
 	env := sqlTypeEnv{Type: c.Type, Length: c.Length, Precision: c.Precision, Scale: c.Scale}
-	env.Name = strings.ToUpper(strings.Join(strings.Fields(sqlSizes.ReplaceAllString(sqlType, " ")), " "))
+	env.Name, env.Target = sqlName(sqlType), sqlName(c.TargetType)
 	if sizes := sqlSizes.FindStringSubmatch(sqlType); sizes != nil {
+		env.Sized = true
 		env.Size, _ = strconv.Atoi(sizes[1])
 		env.SQLScale, _ = strconv.Atoi(sizes[2])
 	}
@@ -51,7 +59,7 @@ func (d *Dialect) overrideType(c *column, sqlType string, effective fmt.Stringer
 	holds, err := d.holds(sqlType, c)
 	c.TargetType = sqlType
 	if !holds {
-		c.Status = c.Status.Worst(Warn)
+		c.Status, c.risky = c.Status.Worst(Warn), true
 		c.addNote(fmt.Sprintf("the template does not show that sql_type %s holds every %s: narrow the column's type to match, or remove sql_type", sqlType, effective))
 	}
 	return err

@@ -93,10 +93,14 @@ type column struct {
 	Elem             *column
 	Fields           []*column
 	Spec
-	Vars map[string]string
+	// FileType is the type as which a load reads the file's column.
+	FileType string
+	Vars     map[string]string
 
-	cast     string
-	rowBytes int
+	cast                string
+	rowBytes, pageBytes int
+	// risky is set where the load may change or refuse values, and no cast prevents it.
+	risky bool
 }
 
 // Cast returns the SQL that takes an expression for the file's value to the target type.
@@ -114,6 +118,14 @@ const maxCastBytes = 4 << 20
 
 // Select is the cast of the file's column, or that column if it needs none.
 func (c *column) Select() string { return cmp.Or(c.CastSQL, c.Column) }
+
+// Wrap puts the type of a nullable column inside a wrapper, as in Nullable(String).
+func (c *column) Wrap(wrapper, sqlType string) string {
+	if !c.Nullable {
+		return sqlType
+	}
+	return wrapper + "(" + sqlType + ")"
+}
 
 // MembersCast reports whether any field or element has a cast.
 func (c *column) MembersCast() bool {
@@ -148,7 +160,7 @@ func compileTypeRule(rule typeRule, funcs template.FuncMap) (c compiledTypeRule,
 	}
 	sources := map[string]yamlfile.Text{
 		"target_type": rule.TargetType, "autoload_type": rule.AutoloadType, "note": rule.Note,
-		"cast_sql": rule.CastSQL, "row_bytes": rule.RowBytes,
+		"cast_sql": rule.CastSQL, "file_type": rule.FileType, "row_bytes": rule.RowBytes, "page_bytes": rule.PageBytes,
 	}
 	for name, source := range rule.Vars {
 		sources["vars."+name] = source
@@ -174,7 +186,7 @@ func (d *Dialect) resolve(c *column) error {
 	}
 	for _, member := range c.members() {
 		c.Members = append(c.Members, member.Spec)
-		c.Status = c.Status.Worst(member.Status)
+		c.Status, c.risky = c.Status.Worst(member.Status), c.risky || member.risky
 		if member.Status != OK && !strings.Contains(c.Note, member.Note) {
 			c.addNote(member.Note)
 		}
@@ -212,7 +224,7 @@ func (r *compiledTypeRule) apply(c *column) (err error) {
 	c.Status, c.Holds = cmp.Or(r.Status, OK), r.Holds
 	c.TargetType = render("target_type")
 	c.AutoloadType = cmp.Or(render("autoload_type"), c.TargetType)
-	c.Note = render("note")
+	c.FileType, c.Note = cmp.Or(render("file_type"), c.AutoloadType), render("note")
 	c.Vars = make(map[string]string, len(r.Vars))
 	for _, name := range slices.Sorted(maps.Keys(r.Vars)) {
 		c.Vars[name] = render("vars." + name)
@@ -221,11 +233,16 @@ func (r *compiledTypeRule) apply(c *column) (err error) {
 	c.Column = placeholder
 	c.cast = render("cast_sql")
 	c.Column, c.CastSQL = quoted, strings.ReplaceAll(c.cast, placeholder, quoted)
-	if size := render("row_bytes"); size != "" {
-		if c.rowBytes, err = strconv.Atoi(size); err != nil {
-			return fmt.Errorf("%s: row_bytes gives %q, not a number", r.RowBytes.Position, size)
+	c.risky = c.Status == Warn && (c.cast == "" || (len(c.members()) > 0 && len(c.Holds.Not) > 0))
+	size := func(name string) int {
+		text := cmp.Or(render(name), "0")
+		n, notNumber := strconv.Atoi(text)
+		if err == nil && notNumber != nil {
+			err = fmt.Errorf("%s: %s gives %q, not a number", r.At, name, text)
 		}
+		return n
 	}
+	c.rowBytes, c.pageBytes = size("row_bytes"), size("page_bytes")
 	return err
 }
 

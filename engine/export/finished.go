@@ -8,6 +8,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"slices"
+
+	"github.com/typejig/typejig/engine/vector"
 )
 
 // Finished is a complete export, as its own manifests describe it.
@@ -15,10 +18,12 @@ type Finished struct {
 	Folder   Folder
 	Manifest *Manifest
 	Types    *TypeManifest
+
+	format Format
 }
 
-// Open reads the manifests of the export in a folder.
-func Open(ctx context.Context, folder Folder) (*Finished, error) {
+// Open reads the manifests of the export in a folder. Formats are by name.
+func Open(ctx context.Context, folder Folder, formats map[string]Format) (*Finished, error) {
 	manifest, err := readManifest(ctx, folder, manifestFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s has no %s, so it holds no finished export: run typejig export first", folder, manifestFile)
@@ -26,7 +31,10 @@ func Open(ctx context.Context, folder Folder) (*Finished, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &Finished{Folder: folder, Manifest: manifest, Types: &TypeManifest{}}
+	f := &Finished{Folder: folder, Manifest: manifest, Types: &TypeManifest{}, format: formats[manifest.FileFormat]}
+	if f.format.Read == nil {
+		return nil, fmt.Errorf("%s/%s has the unknown file_format %q: export again", folder, manifestFile, manifest.FileFormat)
+	}
 	if err := readJSON(ctx, folder, typeManifestFile, f.Types); err != nil {
 		return nil, err
 	}
@@ -71,4 +79,46 @@ func verifyPart(ctx context.Context, folder Folder, path string, part Part) erro
 		err = fmt.Errorf("%s/%s is damaged: its size or checksum is not the one recorded; export again", folder, path)
 	}
 	return err
+}
+
+// Stream hands the rows of all parts to consume, in batches of the layout's types.
+func (f *Finished) Stream(ctx context.Context, consume func(batch []*vector.Vector) error) error {
+	for _, part := range f.Manifest.Parts {
+		if err := f.streamPart(ctx, part, consume); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *Finished) streamPart(ctx context.Context, part Part, consume func(batch []*vector.Vector) error) error {
+	scan := Scan{Table: f.Types.Layout().Source}
+	for _, c := range scan.Table.Columns {
+		scan.Columns = append(scan.Columns, ScanColumn{Column: c})
+	}
+	var count int64
+	err := Stream(ctx, readerFunc(func(ctx context.Context, scan Scan, rows *Rows) error {
+		file, err := f.Folder.Open(ctx, part.Path)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		return f.format.Read(ctx, file, f.Manifest.Encoding, scan, rows)
+	}), scan, func(batch []*vector.Vector) error {
+		if i := slices.IndexFunc(batch, func(v *vector.Vector) bool { return len(v.Rejects) > 0 }); i >= 0 {
+			return fmt.Errorf("%s/%s: a value of column %q %s", f.Folder, part.Path, scan.Columns[i].Column.Name, batch[i].Rejects[0].Reason)
+		}
+		count += int64(batch[0].Len())
+		return consume(batch)
+	})
+	if err == nil && count != part.Rows {
+		err = fmt.Errorf("%s/%s has %d rows, but the manifest says %d: export again", f.Folder, part.Path, count, part.Rows)
+	}
+	return err
+}
+
+type readerFunc func(ctx context.Context, scan Scan, rows *Rows) error
+
+func (read readerFunc) Read(ctx context.Context, scan Scan, rows *Rows) error {
+	return read(ctx, scan, rows)
 }

@@ -21,8 +21,13 @@ type Writer interface {
 	Close() error
 }
 
-// WriterFactory starts a part on a stream.
-type WriterFactory func(out io.Writer, layout schema.Layout, encoding Encoding) (Writer, error)
+// Format writes and reads the parts of one file format.
+type Format struct {
+	NewWriter func(out io.Writer, layout schema.Layout, encoding Encoding) (Writer, error)
+	Read      func(ctx context.Context, part File, encoding Encoding, scan Scan, rows *Rows) error
+	// Describe is nil for a format that has no types of its own.
+	Describe func(part File) ([]schema.Column, error)
+}
 
 // partFile counts and hashes what is written to a staged part.
 type partFile struct {
@@ -41,7 +46,7 @@ func createPart(ctx context.Context, job *Job, number int) (*partFile, error) {
 	if p.file, err = job.Folder.Create(ctx, staged(p.Path)); err != nil {
 		return nil, err
 	}
-	if p.writer, err = job.NewWriter(p, job.Layout, job.Encoding); err != nil {
+	if p.writer, err = job.Format.NewWriter(p, job.Layout, job.Encoding); err != nil {
 		return nil, errors.Join(err, p.file.Close())
 	}
 	return p, nil

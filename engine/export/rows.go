@@ -39,6 +39,9 @@ func (r *Rows) End(size int) error {
 	return r.flush()
 }
 
+// Flush is End for a reader that appends many rows at once, a column at a time.
+func (r *Rows) Flush() error { return r.flush() }
+
 // Stream reads a scan on one goroutine and hands its batches, in order, to
 // consume on another. A batch is valid until consume returns.
 func Stream(ctx context.Context, reader Reader, scan Scan, consume func(batch []*vector.Vector) error) error {

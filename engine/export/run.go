@@ -18,10 +18,10 @@ const defaultPartSize = 256_000_000
 // Job is one export.
 type Job struct {
 	Input
-	Types     TypeManifest
-	Folder    Folder
-	Encoding  Encoding
-	NewWriter WriterFactory
+	Types    TypeManifest
+	Folder   Folder
+	Encoding Encoding
+	Format   Format
 	// PartSize is the size in bytes at which a part ends. Zero means 256 MB.
 	PartSize int64
 	// Scripts are files to put beside the manifests, by name.

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/extensions"
@@ -88,6 +89,14 @@ func (l Layout) Fingerprint() string {
 		fmt.Fprintf(hash, " %t\n", c.Nullable)
 	}
 	return hex.EncodeToString(hash.Sum(nil))
+}
+
+// SameStorage reports whether files hold t and other alike, as they do a string and an enum.
+func (t Type) SameStorage(other Type) bool {
+	var own, others strings.Builder
+	writeStorage(&own, t)
+	writeStorage(&others, other)
+	return own.String() == others.String()
 }
 
 // writeStorage spells storage types itself, because stored fingerprints must

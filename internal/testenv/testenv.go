@@ -82,7 +82,7 @@ func run(t testing.TB, cmd *exec.Cmd, script string) string {
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil {
-		t.Fatalf("%s: %v\n%s\nscript:\n%.2000s", filepath.Base(cmd.Path), err, &stderr, script)
+		t.Fatalf("%s: %v\n%s\nscript:\n%.300s", filepath.Base(cmd.Path), err, &stderr, script)
 	}
 	return strings.TrimSuffix(string(out), "\n")
 }

@@ -156,3 +156,19 @@ func Findings(w io.Writer, exports []*project.Export) (errors, warnings int) {
 	}
 	return errors, warnings
 }
+
+// Cautions prints the columns whose load may change or refuse values, for commands that show no type report.
+func Cautions(w io.Writer, exports []*project.Export) {
+	for _, e := range exports {
+		for _, plan := range e.Plans {
+			PlanCautions(w, e.Name, plan)
+		}
+	}
+}
+
+// PlanCautions is Cautions for one plan.
+func PlanCautions(w io.Writer, name string, plan *dialect.Plan) {
+	for _, caution := range plan.Cautions {
+		fmt.Fprintln(w, Printable(name+": "+caution.String()))
+	}
+}

@@ -1,0 +1,105 @@
+package postgres
+
+import (
+	"bytes"
+	"strconv"
+	"strings"
+
+	"github.com/typejig/typejig/engine/convert"
+	"github.com/typejig/typejig/engine/dialect"
+	"github.com/typejig/typejig/engine/schema"
+	"github.com/typejig/typejig/engine/vector"
+)
+
+// rowEncoder writes COPY's text format, which also suits an existing column of a wider type.
+type rowEncoder struct {
+	spellers   []convert.Speller
+	text, cell []byte
+}
+
+func newRowEncoder(layout schema.Layout, plan *dialect.Plan) *rowEncoder {
+	e := &rowEncoder{}
+	for i, m := range layout.Columns {
+		spell := newSpeller(m.Type)
+		if m.Type.Kind == schema.List && strings.HasSuffix(plan.Columns[i].TargetType, "]") {
+			spell = arraySpeller(newSpeller(*m.Type.Elem))
+		}
+		e.spellers = append(e.spellers, spell)
+	}
+	return e
+}
+
+var copyEscapes = [256]byte{'\\': '\\', '\n': 'n', '\r': 'r', '\t': 't'}
+
+// encode returns text that is valid until the next call.
+func (e *rowEncoder) encode(batch []*vector.Vector) []byte {
+	text := e.text[:0]
+	for row := range batch[0].Len() {
+		for i, spell := range e.spellers {
+			if batch[i].Null[row] {
+				text = append(text, `\N`...)
+			} else {
+				e.cell = spell(e.cell[:0], batch[i], row)
+				text = appendEscaped(text, e.cell, &copyEscapes)
+			}
+			text = append(text, '\t')
+		}
+		text[len(text)-1] = '\n'
+	}
+	e.text = text
+	return text
+}
+
+func appendEscaped(text, value []byte, escapes *[256]byte) []byte {
+	start := 0
+	for i, c := range value {
+		if escapes[c] != 0 {
+			text, start = append(append(text, value[start:i]...), '\\', escapes[c]), i+1
+		}
+	}
+	return append(text, value[start:]...)
+}
+
+func newSpeller(t schema.Type) convert.Speller {
+	spell := convert.NewSpeller(t)
+	switch t.Kind {
+	case schema.Binary:
+		return func(text []byte, v *vector.Vector, i int) []byte { return spell(append(text, `\x`...), v, i) }
+	case schema.Float32: // in full, in case the column is a double
+		return convert.NewSpeller(schema.Type{Kind: schema.Float64})
+	case schema.Date, schema.Timestamp, schema.TimestampTZ:
+		return func(text []byte, v *vector.Vector, i int) []byte { return withEra(spell(text, v, i), len(text)) }
+	}
+	return spell
+}
+
+// withEra respells an ISO year below 1, which starts at an offset: the year 0 is 1 BC.
+func withEra(text []byte, start int) []byte {
+	if text[start] != '-' && string(text[start:start+5]) != "0000-" {
+		return text
+	}
+	digits, rest, _ := bytes.Cut(bytes.TrimPrefix(text[start:], []byte("-")), []byte("-"))
+	year, _ := strconv.Atoi(string(digits))
+	return append(text[:start], "000"+strconv.Itoa(year+1)+"-"+string(rest)+" BC"...)
+}
+
+var elementEscapes = [256]byte{'\\': '\\', '"': '"'}
+
+func arraySpeller(element convert.Speller) convert.Speller {
+	var cell []byte
+	return func(text []byte, v *vector.Vector, i int) []byte {
+		text = append(text, '{')
+		for e := int(v.Offsets[i]); e < int(v.Offsets[i+1]); e++ {
+			if e > int(v.Offsets[i]) {
+				text = append(text, ',')
+			}
+			if v.Children[0].Null[e] {
+				text = append(text, "NULL"...)
+				continue
+			}
+			cell = element(cell[:0], v.Children[0], e)
+			text = append(appendEscaped(append(text, '"'), cell, &elementEscapes), '"')
+		}
+		return append(text, '}')
+	}
+}

@@ -1,0 +1,180 @@
+description: Google BigQuery
+aliases: [bq]
+proof: analyzed
+
+identifiers:
+  quote: "`"
+  escapes: {"`": "\\`", "\\": "\\\\"}
+  max_length: 300
+  max_table_length: 256 # characters; the limit is 1,024 bytes
+  forbidden: '[!"$()*,./;?@\[\\\]^`{}~\x00-\x1f]|(?i)^(_TABLE_|_FILE_|_PARTITION|_ROW_TIMESTAMP|__ROOT__|_COLIDENTIFIER|_CHANGE_TYPE|_CHANGE_TIMESTAMP|_CHANGE_SEQUENCE_NUMBER)'
+  forbidden_table: '[^\pL\pM\pN\p{Pc}\p{Pd}\p{Zs}]'
+
+literals:
+  escapes: {"'": "\\'", "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\0": "\\x00"}
+
+limits: {columns: 10000}
+
+table_options:
+  partition_by: the partitioning expression, such as DATE(created_at)
+  cluster_by: up to four columns
+  options: further OPTIONS, such as partition_expiration_days = 90
+
+types:
+  - when: type in ["list", "struct"] && depth >= 15
+    status: fail
+    note: "BigQuery nests 15 levels at most: set type: json"
+  - {when: type == "bool", target_type: BOOL}
+  - {when: 'type in ["int8", "int16", "int32", "int64"]', target_type: INT64}
+  - when: type == "uint64"
+    target_type: NUMERIC
+    autoload_type: INT64
+    status: warn
+    note: "a value of 2^63 or more fails the load: set type: decimal(20,0), or attach the profile fit-bigquery"
+    holds: {max: "9223372036854775807"}
+  - {when: 'type in ["float32", "float64"]', target_type: FLOAT64}
+  - when: type == "decimal" && scale <= 9 && precision - scale <= 29
+    target_type: NUMERIC({{ .Precision }},{{ .Scale }})
+    autoload_type: NUMERIC
+  - when: type == "decimal" && scale <= 38 && precision - scale <= 38
+    target_type: BIGNUMERIC({{ .Precision }},{{ .Scale }})
+    autoload_type: NUMERIC
+    file_type: BIGNUMERIC
+    status: warn
+    note: "left to itself it arrives as NUMERIC, which is too small: list BIGNUMERIC in decimal_target_types, as the load script does"
+  - when: type == "decimal"
+    autoload_type: NUMERIC
+    status: fail
+    note: "BIGNUMERIC ends at 38 digits on each side of the point: set type: string, or attach the profile fit-bigquery"
+  - when: type == "string" && length > 0
+    target_type: STRING({{ .Length }})
+    autoload_type: STRING
+  - {when: 'type in ["string", "enum"]', target_type: STRING}
+  - {when: type == "interval", target_type: STRING, note: stored as ISO 8601 text}
+  - when: type == "binary"
+    target_type: BYTES{{ with .Length }}({{ . }}){{ end }}
+    autoload_type: BYTES
+  - {when: type == "date", target_type: DATE, holds: &years {min: 0001-01-01, max: "9999-12-31T23:59:59.999999"}}
+  - {when: type == "time", target_type: TIME}
+  - when: type == "timestamp"
+    target_type: DATETIME
+    autoload_type: TIMESTAMP
+    status: warn
+    note: arrives as an instant in UTC
+    cast_sql: DATETIME({{ .Column }}, 'UTC')
+    holds: *years
+  - {when: type == "timestamptz", target_type: TIMESTAMP, holds: *years}
+  - when: type == "json"
+    target_type: JSON
+    autoload_type: BYTES
+    status: warn
+    note: arrives as bytes; PARSE_JSON fails on a number that it would round, and keeps the first of repeated keys
+    cast_sql: PARSE_JSON(SAFE_CONVERT_BYTES_TO_STRING({{ .Column }}))
+  - when: type == "uuid"
+    target_type: STRING
+    autoload_type: BYTES
+    status: warn
+    note: arrives as 16 bytes
+    cast_sql: REGEXP_REPLACE(TO_HEX({{ .Column }}), r'^(.{8})(.{4})(.{4})(.{4})', r'\1-\2-\3-\4-')
+  - when: type == "list" && element == "list"
+    status: fail
+    note: "BigQuery has no array of arrays: set type: json"
+  - when: type == "list"
+    target_type: ARRAY<{{ .Elem.TargetType }}>
+    autoload_type: ARRAY<{{ .Elem.AutoloadType }}>
+    file_type: ARRAY<{{ .Elem.FileType }}>
+    status: warn
+    note: "a NULL array becomes empty, and a NULL element fails the load: to keep them, set type: json"
+    cast_sql: >-
+      {{ if .MembersCast }}{{ $e := print "typejig_e" .Depth }}{{ $o := print "typejig_o" .Depth -}}
+      ARRAY(SELECT {{ .Elem.Cast $e }} FROM UNNEST({{ .Column }}) AS {{ $e }} WITH OFFSET AS {{ $o }} ORDER BY {{ $o }}){{ end }}
+    holds: {not: ["null", null_elements]}
+  - when: type == "struct"
+    target_type: STRUCT<{{ range $i, $f := .Fields }}{{ if $i }}, {{ end }}{{ .Identifier }} {{ .TargetType }}{{ end }}>
+    autoload_type: STRUCT<{{ range $i, $f := .Fields }}{{ if $i }}, {{ end }}{{ .Identifier }} {{ .AutoloadType }}{{ end }}>
+    file_type: STRUCT<{{ range $i, $f := .Fields }}{{ if $i }}, {{ end }}{{ .Identifier }} {{ .FileType }}{{ end }}>
+    cast_sql: >-
+      {{ if .MembersCast }}IF({{ .Column }} IS NULL, NULL, STRUCT(
+      {{- range $i, $f := .Fields }}{{ if $i }}, {{ end }}{{ .Cast (print $.Column "." .Column) }} AS {{ .Identifier }}{{ end -}}
+      )){{ end }}
+
+sql_types:
+  - sql_name == target_name && !sql_sized && type not in ["list", "struct"]
+  - sql_name == "BIGNUMERIC" && !sql_sized && target_name in ["NUMERIC", "INT64"]
+  - sql_name == "NUMERIC" && !sql_sized && target_name == "INT64"
+  - sql_name == target_name && length > 0 && sql_size >= length
+
+statements:
+  ddl: |
+    CREATE TABLE {{ if ne .IfExists "fail" }}IF NOT EXISTS {{ end }}{{ .Table }} (
+    {{- range $i, $c := .Columns }}{{ if $i }},{{ end }}
+      {{ .Identifier }} {{ .TargetType }}{{ if not (or .Nullable .Elem) }} NOT NULL{{ end }}
+      {{- with .Comment }} OPTIONS (description = {{ template "description" . }}){{ end }}
+    {{- end }}
+    {{- with .PrimaryKey }},
+      PRIMARY KEY ({{ join ", " . }}) NOT ENFORCED
+    {{- end }}
+    )
+    {{- with .Options.partition_by }}
+    PARTITION BY {{ . }}
+    {{- end }}
+    {{- with .Options.cluster_by }}
+    CLUSTER BY {{ . }}
+    {{- end }}
+    {{- if or .Comment .Options.options }}
+    OPTIONS ({{ with .Comment }}description = {{ template "description" . }}{{ if $.Options.options }}, {{ end }}{{ end }}{{ .Options.options }})
+    {{- end }};
+
+  load: |
+    {{ template "reach" . }}{{ template "ddl" . -}}
+    {{ $files := .Sibling "_typejig" -}}
+    LOAD DATA OVERWRITE {{ $files }}
+    FROM FILES ({{ template "files" . }});
+    BEGIN TRANSACTION;
+    {{ if eq .IfExists "replace" -}}
+    TRUNCATE TABLE {{ .Table }};
+    {{ end -}}
+    INSERT INTO {{ .Table }} ({{ .ColumnList }})
+    SELECT{{ .SelectList }}
+    FROM {{ $files }};
+    COMMIT TRANSACTION;
+    DROP TABLE {{ $files }};
+
+  view: |
+    {{ template "reach" . }}{{ $files := .Sibling "_files" -}}
+    CREATE OR REPLACE EXTERNAL TABLE {{ $files }}
+    OPTIONS ({{ template "files" . }});
+    CREATE {{ if eq .IfExists "replace" }}OR REPLACE {{ end }}VIEW {{ .Table }} AS
+    SELECT
+    {{- range $i, $c := .Columns }}{{ if $i }},{{ end }}
+      {{ if eq .Type "uint64" }}CAST({{ .Column }} AS NUMERIC){{ else }}{{ .Select }}{{ end }} AS {{ .Identifier }}
+    {{- end }}
+    FROM {{ $files }};
+
+  # For bq mk.
+  schema_json: |
+    [{{ range $i, $c := .Columns }}{{ if $i }},{{ end }}{{ template "field" . }}{{ end }}]
+  # For typejig infer, as the REST API has it.
+  infer: |
+    {"fields": {{ template "schema_json" . }}}
+  field: |
+    {{ $t := or .Elem . -}}
+    {"name": {{ toJson .Name }},
+    {{- $own := regexFind `^\w+` $t.TargetType }}
+     "type": "{{ if eq $own "BOOL" }}BOOLEAN{{ else if eq $own "INT64" }}INTEGER{{ else if eq $own "FLOAT64" }}FLOAT{{ else if eq $own "STRUCT" }}RECORD{{ else }}{{ $own }}{{ end }}",
+     "mode": "{{ if .Elem }}REPEATED{{ else if .Nullable }}NULLABLE{{ else }}REQUIRED{{ end }}"
+    {{- $sizes := splitList "," (trimAll "()" (regexFind `\([\d,]+\)$` $t.TargetType)) }}
+    {{- if $t.Fields }}, "fields": [{{ range $i, $f := $t.Fields }}{{ if $i }},{{ end }}{{ template "field" . }}{{ end }}]
+    {{- else if rest $sizes }}, "precision": "{{ first $sizes }}", "scale": "{{ last $sizes }}"
+    {{- else if first $sizes }}, "{{ if contains "NUMERIC" $own }}precision{{ else }}maxLength{{ end }}": "{{ first $sizes }}"
+    {{- end }}
+    {{- with .Comment }}, "description": {{ toJson (regexFind `(?s)^.{1,1000}` .) }}{{ end }}}
+
+  description: "{{ literal (regexFind `(?s)^.{1,1000}` .) }}"
+  files: |-
+    format = 'PARQUET', uris = [{{ literal .Glob }}],
+      enable_list_inference = true, decimal_target_types = ['NUMERIC', 'BIGNUMERIC']
+  reach: |-
+    {{ if ne .Format "parquet" }}{{ fail "BigQuery is loaded from Parquet: set file_format: parquet" }}{{ end -}}
+    {{ if not (contains "://" .Folder) }}-- BigQuery cannot reach this folder: export to gs://, or copy the files there and give --location.
+    {{ end }}

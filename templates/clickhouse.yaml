@@ -1,0 +1,135 @@
+description: ClickHouse 26.7 and later
+aliases: [ch]
+proof: executed
+
+identifiers:
+  quote: "`"
+  escapes: {"`": "\\`", "\\": "\\\\"}
+
+literals:
+  escapes: {"\\": "\\\\", "\0": "\\0"}
+
+table_options:
+  engine: the table engine (default MergeTree)
+  order_by: the sort key (default the primary key)
+  partition_by: the partition key, such as toYYYYMM(created_at)
+  settings: what follows SETTINGS
+
+types:
+  - when: type == "list"
+    target_type: Array({{ .Elem.TargetType }})
+    autoload_type: Array({{ .Elem.AutoloadType }})
+    file_type: Array({{ .Elem.FileType }})
+    status: warn
+    note: "an Array cannot be NULL, so NULL becomes []: to keep the two apart, set type: json"
+    cast_sql: '{{ if .MembersCast }}{{ $e := print "e" .Depth }}arrayMap({{ $e }} -> {{ .Elem.Cast $e }}, {{ .Column }}){{ end }}'
+    holds: {not: ["null"]}
+  - when: type == "struct"
+    target_type: Tuple({{ range $i, $f := .Fields }}{{ if $i }}, {{ end }}{{ .Identifier }} {{ .TargetType }}{{ end }})
+    autoload_type: Tuple({{ range $i, $f := .Fields }}{{ if $i }}, {{ end }}{{ .Identifier }} {{ .AutoloadType }}{{ end }})
+    file_type: Tuple({{ range $i, $f := .Fields }}{{ if $i }}, {{ end }}{{ .Identifier }} {{ .FileType }}{{ end }})
+    status: warn
+    note: "a Tuple cannot be NULL, so NULL becomes a Tuple of NULLs: to keep the two apart, set type: json"
+    cast_sql: >-
+      {{ if .MembersCast }}CAST(tuple(
+      {{- range $i, $f := .Fields }}{{ if $i }}, {{ end }}{{ .Cast (printf "tupleElement(%s, %d)" $.Column (add1 $i)) }}{{ end -}}
+      ), {{ literal .TargetType }}){{ end }}
+    holds: {not: ["null"]}
+
+  - {when: type == "bool", target_type: '{{ .Wrap "Nullable" "Bool" }}'}
+  - {when: type == "uint64", target_type: '{{ .Wrap "Nullable" "UInt64" }}'}
+  - when: type in ["int8", "int16", "int32", "int64", "float32", "float64"]
+    target_type: '{{ .Wrap "Nullable" (title .Type) }}'
+  - when: type == "decimal"
+    target_type: '{{ .Wrap "Nullable" (printf "Decimal(%d, %d)" .Precision .Scale) }}'
+  - when: type in ["string", "enum", "binary"]
+    target_type: &string '{{ .Wrap "Nullable" "String" }}'
+  - {when: type == "interval", target_type: *string, note: stored as ISO 8601 text}
+  - when: type == "json"
+    target_type: *string
+    autoload_type: '{{ .Wrap "Nullable" "JSON" }}'
+    file_type: *string
+    status: warn
+    note: left to itself it arrives as JSON, which drops null-valued keys and fails on arrays; the load script reads it as text
+    cast_sql: toString({{ .Column }})
+  - {when: type == "uuid", target_type: '{{ .Wrap "Nullable" "UUID" }}'}
+  - when: type == "date"
+    target_type: '{{ .Wrap "Nullable" "Date32" }}'
+    note: a date outside 1900 to 2299 fails the load
+    holds: {min: 1900-01-01, max: 2299-12-31}
+  - when: type == "time"
+    target_type: '{{ .Wrap "Nullable" "Time64(6)" }}'
+    autoload_type: &instant "{{ .Wrap `Nullable` `DateTime64(6, 'UTC')` }}"
+    status: warn
+    note: arrives as a DateTime64 on 1970-01-01
+    cast_sql: CAST({{ .Column }} AS {{ .TargetType }})
+  - when: type == "timestamp"
+    target_type: *instant
+    note: there is no type without a zone, and UTC keeps the wall clock as it is
+    holds: &years {min: 0000-01-01, max: "9999-12-31T23:59:59.999999"}
+  - {when: type == "timestamptz", target_type: *instant, holds: *years}
+
+sql_types:
+  - sql_name in ["LOWCARDINALITY(STRING)", "LOWCARDINALITY(NULLABLE(STRING))"] && sql_name contains target_name && type in ["string", "enum"]
+
+statements:
+  ddl: |
+    {{ template "setup" . -}}
+    CREATE TABLE {{ if ne .IfExists "fail" }}IF NOT EXISTS {{ end }}{{ .Table }} (
+    {{- range $i, $c := .Columns }}{{ if $i }},{{ end }}
+      {{ .Identifier }} {{ .TargetType }}{{ with .Comment }} COMMENT {{ literal . }}{{ end }}
+    {{- end }}
+    )
+    {{- $engine := default "MergeTree" .Options.engine }}
+    ENGINE = {{ $engine }}
+    {{- with .Options.partition_by }}
+    PARTITION BY ({{ . }})
+    {{- end }}
+    {{- if contains "MergeTree" $engine }}
+    ORDER BY ({{ default (join ", " .PrimaryKey) .Options.order_by }})
+    {{- end }}
+    {{- with .Options.settings }}
+    SETTINGS {{ . }}
+    {{- end }}
+    {{- with .Comment }}
+    COMMENT {{ literal . }}
+    {{- end }};
+
+  # There are no transactions, so a replacement is filled aside. Grants go by name, and stay.
+  load: |
+    {{ template "ddl" . -}}
+    {{ $into := .Table -}}
+    {{ if eq .IfExists "replace" }}{{ $into = .Sibling "_typejig" -}}
+    CREATE OR REPLACE TABLE {{ $into }} AS {{ .Table }};
+    {{ end -}}
+    INSERT INTO {{ $into }} ({{ .ColumnList }})
+    SELECT{{ .SelectList }}
+    FROM {{ template "files" . }};
+    {{- if eq .IfExists "replace" }}
+    EXCHANGE TABLES {{ $into }} AND {{ .Table }};
+    DROP TABLE {{ $into }};
+    {{- end }}
+
+  view: |
+    {{ template "setup" . -}}
+    CREATE {{ if eq .IfExists "replace" }}OR REPLACE {{ end }}VIEW {{ .Table }} AS
+    SELECT
+    {{- range $i, $c := .Columns }}{{ if $i }},{{ end }}
+      CAST({{ .Select }} AS {{ .TargetType }}) AS {{ .Identifier }}
+    {{- end }}
+    FROM {{ template "files" . }};
+
+  setup: |-
+    {{ $time := false }}{{ range .Columns }}{{ if contains "Time64(6)" .TargetType }}{{ $time = true }}{{ end }}{{ end -}}
+    {{ if $time }}SET enable_time_time64_type = 1;
+    {{ end }}
+    {{- with .Schema }}CREATE DATABASE IF NOT EXISTS {{ . }};
+    {{ end }}
+
+  files: |-
+    {{ if ne .Format "parquet" }}{{ fail "ClickHouse is loaded from Parquet: set file_format: parquet" }}{{ end -}}
+    {{ if regexMatch `[*?{}]` .Folder }}{{ fail "ClickHouse reads *, ?, { and } in a path as a pattern: choose another folder" }}{{ end -}}
+    {{ if hasPrefix "azblob://" .Folder }}{{ fail "ClickHouse needs an account to read Azure: overlay the statement files with a call of azureBlobStorage" }}{{ end -}}
+    {{ $structure := "" }}{{ range .Columns }}{{ $structure = printf "%s, %s %s" $structure .Column .FileType }}{{ end -}}
+    {{ if contains "://" .Folder }}s3{{ else }}file{{ end }}({{ literal .Glob }}, 'Parquet', {{ literal (trimPrefix ", " $structure) }})
+    SETTINGS input_format_parquet_enable_json_parsing = 0, use_hive_partitioning = 0, date_time_overflow_behavior = 'throw'

@@ -1,0 +1,131 @@
+description: Snowflake
+proof: parsed
+
+identifiers:
+  quote: '"'
+  max_length: 255
+
+literals:
+  escapes: {"\\": "\\\\", "\0": "\\0"}
+
+table_options:
+  cluster_by: the clustering key
+
+# Autoload is INFER_SCHEMA with USE_LOGICAL_TYPE = TRUE and BINARY_AS_TEXT = FALSE, which the scripts set.
+types:
+  - when: depth > 0 && type in ["json", "uuid"]
+    target_type: VARIANT
+    status: warn
+    note: "inside an ARRAY or OBJECT, JSON stays text and a uuid stays bytes: set type: json on the column"
+  - {when: type == "bool", target_type: BOOLEAN}
+  - {when: 'type in ["int8", "int16", "int32", "int64"]', target_type: "NUMBER(38,0)"}
+  - when: type == "uint64"
+    target_type: NUMBER(20,0)
+    autoload_type: NUMBER(38,0)
+    status: warn
+    note: "a value of 2^63 or more fails the load: set type: decimal(20,0), or attach the profile fit-snowflake"
+    holds: {max: "9223372036854775807"}
+  - {when: 'type in ["float32", "float64"]', target_type: FLOAT}
+  - when: type == "decimal" && precision <= 38 && scale <= 37
+    target_type: NUMBER({{ .Precision }},{{ .Scale }})
+  - when: type == "decimal"
+    status: fail
+    note: "NUMBER ends at 38 digits, 37 of them after the point: set type: string, or attach the profile fit-snowflake"
+  - when: type == "string" && length > 0 && length <= 134217728
+    target_type: VARCHAR({{ .Length }})
+    autoload_type: VARCHAR
+    file_type: "{{ .TargetType }}"
+  - {when: 'type in ["string", "enum"]', target_type: VARCHAR, holds: {max_bytes: 16777216}}
+  - {when: type == "interval", target_type: VARCHAR, note: stored as ISO 8601 text}
+  - when: type == "binary" && length > 0 && length <= 67108864
+    target_type: BINARY({{ .Length }})
+    autoload_type: BINARY
+    file_type: "{{ .TargetType }}"
+  - {when: type == "binary", target_type: BINARY, holds: {max_bytes: 8388608}}
+  - {when: type == "date", target_type: DATE, holds: &years {min: 1582-01-01, max: "9999-12-31T23:59:59.999999"}}
+  - {when: type == "time", target_type: TIME, note: &logical a NUMBER without USE_LOGICAL_TYPE}
+  - {when: type == "timestamp", target_type: TIMESTAMP_NTZ, note: *logical, holds: *years}
+  - when: type == "timestamptz"
+    target_type: TIMESTAMP_TZ
+    autoload_type: TIMESTAMP_LTZ
+    status: warn
+    note: arrives in the session's zone, and without USE_LOGICAL_TYPE as a wall clock
+    cast_sql: CONVERT_TIMEZONE('UTC', {{ .Column }})
+    holds: *years
+  - when: type == "json"
+    target_type: VARIANT
+    autoload_type: VARCHAR
+    status: warn
+    note: arrives as text, which a plain COPY would store as one string
+    cast_sql: PARSE_JSON({{ .Column }})
+    holds: {max_bytes: 16777216}
+  - when: type == "uuid"
+    target_type: VARCHAR(36)
+    autoload_type: BINARY
+    status: warn
+    note: arrives as 16 bytes
+    cast_sql: REGEXP_REPLACE(HEX_ENCODE({{ .Column }}, 0), '^(.{8})(.{4})(.{4})(.{4})', '\\1-\\2-\\3-\\4-')
+  - when: type in ["list", "struct"]
+    target_type: "{{ if .Elem }}ARRAY{{ else }}OBJECT{{ end }}"
+    autoload_type: VARIANT
+    status: warn
+    note: arrives as a VARIANT
+    cast_sql: CAST({{ .Column }} AS {{ .TargetType }})
+
+sql_types:
+  - sql_name in ["TIMESTAMP_LTZ", "TIMESTAMP_TZ"] && type == "timestamptz" && (!sql_sized || sql_size >= 6)
+  - sql_name in ["VARCHAR", "TEXT", "STRING"] && target_name == "VARCHAR" && (!sql_sized || length > 0 && sql_size >= length)
+  - sql_name in ["INT", "INTEGER", "BIGINT"] && target_name == "NUMBER" && scale == 0
+  - sql_name in ["NUMBER", "DECIMAL", "NUMERIC"] && type == "decimal" && sql_scale >= scale && sql_size - sql_scale >= precision - scale
+
+statements:
+  ddl: |
+    CREATE TABLE {{ if ne .IfExists "fail" }}IF NOT EXISTS {{ end }}{{ .Table }} (
+    {{- range $i, $c := .Columns }}{{ if $i }},{{ end }}
+      {{ .Identifier }} {{ .TargetType }}{{ if not .Nullable }} NOT NULL{{ end }}{{ with .Comment }} COMMENT {{ literal . }}{{ end }}
+    {{- end }}
+    {{- with .PrimaryKey }},
+      PRIMARY KEY ({{ join ", " . }})
+    {{- end }}
+    )
+    {{- with .Options.cluster_by }}
+    CLUSTER BY ({{ . }})
+    {{- end }}
+    {{- with .Comment }}
+    COMMENT = {{ literal . }}
+    {{- end }};
+
+  # COPY cannot both match columns by name and cast them, so the rows are staged.
+  load: |
+    {{ template "reach" . }}{{ template "ddl" . -}}
+    {{ $files := .Sibling "_typejig" -}}
+    CREATE OR REPLACE TEMPORARY TABLE {{ $files }} (
+    {{- range $i, $c := .Columns }}{{ if $i }},{{ end }}
+      {{ .Column }} {{ .FileType }}
+    {{- end }}
+    );
+    COPY INTO {{ $files }}
+    FROM {{ literal (print .Folder "/") }}
+    FILE_FORMAT = ({{ template "format" }})
+    MATCH_BY_COLUMN_NAME = CASE_SENSITIVE;
+    INSERT {{ if eq .IfExists "replace" }}OVERWRITE {{ end }}INTO {{ .Table }} ({{ .ColumnList }})
+    SELECT{{ .SelectList }}
+    FROM {{ $files }};
+    DROP TABLE {{ $files }};
+
+  view: |
+    {{ template "reach" . }}{{ $format := .Sibling "_parquet" -}}
+    CREATE OR REPLACE FILE FORMAT {{ $format }} {{ template "format" }};
+    CREATE {{ if eq .IfExists "replace" }}OR REPLACE {{ end }}VIEW {{ .Table }} AS
+    SELECT
+    {{- range $i, $c := .Columns }}{{ if $i }},{{ end }}
+      CAST({{ .Cast (printf "CAST(GET($1, %s) AS %s)" (literal .FileName) .FileType) }} AS {{ .TargetType }}) AS {{ .Identifier }}
+    {{- end }}
+    FROM {{ literal (print .Folder "/") }} (FILE_FORMAT => {{ literal $format }});
+
+  # The vectorized scanner keeps NULL elements. NULL_IF would turn the text \N into NULL.
+  format: TYPE = PARQUET USE_LOGICAL_TYPE = TRUE USE_VECTORIZED_SCANNER = TRUE BINARY_AS_TEXT = FALSE NULL_IF = ()
+  reach: |-
+    {{ if ne .Format "parquet" }}{{ fail "Snowflake is loaded from Parquet: set file_format: parquet" }}{{ end -}}
+    {{ if not (hasPrefix "@" .Folder) }}-- Snowflake reads through a stage: make one for the out folder, and give --location @STAGE.
+    {{ end }}

@@ -1,0 +1,144 @@
+description: SQL Server 2022 and later
+aliases: [mssql]
+proof: parsed
+
+identifiers:
+  quote: "["
+  close_quote: "]"
+  max_length: 128
+
+# A backslash before a line break would join the lines, so it is followed by an empty continuation.
+literals:
+  prefix: N
+  escapes: {"\\\n": "\\\\\n\n", "\\\r\n": "\\\\\r\n\r\n"}
+
+limits: {columns: 1024, key_bytes: 900}
+
+table_options:
+  data_source: the name of the external data source that holds the files
+  with: table options, such as DATA_COMPRESSION = PAGE
+
+# row_bytes counts towards the key alone. Text in the files is UTF-8.
+types:
+  - {when: depth > 0, target_type: NVARCHAR(MAX)}
+  - {when: type == "bool", target_type: BIT, row_bytes: 1}
+  - {when: 'type in ["int8", "int16"]', target_type: SMALLINT, row_bytes: 2}
+  - {when: type == "int32", target_type: INT, row_bytes: 4}
+  - {when: type == "int64", target_type: BIGINT, row_bytes: 8}
+  - {when: type == "uint64", target_type: "DECIMAL(20,0)", row_bytes: 13}
+  - {when: type == "float32", target_type: REAL, row_bytes: 4, holds: {not: [nan]}}
+  - {when: type == "float64", target_type: FLOAT, row_bytes: 8, holds: {not: [nan]}}
+  - when: type == "decimal" && precision <= 38
+    target_type: DECIMAL({{ .Precision }},{{ .Scale }})
+    row_bytes: 17
+  - when: type == "decimal"
+    status: fail
+    note: "DECIMAL ends at 38 digits: set type: string, or attach the profile fit-sqlserver"
+  # NVARCHAR counts UTF-16 units, and a character takes up to two.
+  - when: type in ["string", "enum"] && length > 0 && length <= 2000
+    target_type: NVARCHAR({{ mul .Length 2 }})
+    autoload_type: VARCHAR(8000)
+    file_type: &utf8 VARCHAR(MAX) COLLATE Latin1_General_100_BIN2_UTF8
+    row_bytes: "{{ min 900 (mul .Length 4) }}"
+  - when: type in ["string", "enum"] && primary_key
+    target_type: NVARCHAR(200)
+    autoload_type: VARCHAR(8000)
+    file_type: *utf8
+    status: warn
+    note: "a key needs a length, and one longer than 200 fails the load: set length"
+    row_bytes: 400
+    holds: {max_bytes: 200}
+  - when: type in ["binary", "json", "list", "struct", "interval"] && primary_key && length == 0
+    status: fail
+    note: "a key needs a length: set type: string and length"
+  - when: type in ["string", "enum", "interval", "json", "list", "struct"]
+    target_type: NVARCHAR(MAX)
+    autoload_type: VARCHAR(8000)
+    file_type: *utf8
+    note: '{{ if eq .Type "interval" }}stored as ISO 8601 text{{ else if not (eq .Type "string" "enum") }}stored as JSON text{{ end }}'
+  - when: type == "binary"
+    target_type: VARBINARY({{ if and .Length (le .Length 8000) }}{{ .Length }}{{ else }}MAX{{ end }})
+    autoload_type: VARBINARY(8000)
+    file_type: VARBINARY(MAX)
+    row_bytes: "{{ .Length }}"
+  - {when: type == "date", target_type: DATE, row_bytes: 3, holds: &years {min: 0001-01-01, max: "9999-12-31T23:59:59.999999"}}
+  - {when: type == "time", target_type: TIME(6), row_bytes: 5}
+  - when: type == "timestamp"
+    target_type: DATETIME2(6)
+    autoload_type: BIGINT
+    status: warn
+    note: arrives as microseconds since 1970
+    cast_sql: >-
+      {{ $c := .Column -}}
+      DATEADD(MICROSECOND, {{ $c }} % 1000000, DATEADD(SECOND, {{ $c }} / 1000000 % 86400,
+      DATEADD(DAY, {{ $c }} / 1000000 / 86400, CAST('1970-01-01' AS DATETIME2(6)))))
+    row_bytes: 8
+    holds: *years
+  - when: type == "timestamptz"
+    target_type: DATETIMEOFFSET(6)
+    autoload_type: DATETIME2(6)
+    status: warn
+    note: arrives as the time in UTC
+    cast_sql: TODATETIMEOFFSET({{ .Column }}, 0)
+    row_bytes: 10
+    holds: *years
+  - {when: type == "uuid", target_type: UNIQUEIDENTIFIER, row_bytes: 16}
+
+sql_types:
+  - sql_name == "NVARCHAR(MAX)" && target_name == "NVARCHAR"
+  - sql_name == "BIGINT" && type in ["int8", "int16", "int32"]
+  - sql_name == target_name && type in ["time", "timestamp", "timestamptz"] && (!sql_sized || sql_size >= 6)
+
+statements:
+  ddl: |
+    {{ if ne .IfExists "fail" }}IF OBJECT_ID({{ literal .Table }}, N'U') IS NULL
+    BEGIN
+    {{ end -}}
+    CREATE TABLE {{ .Table }} (
+    {{- range $i, $c := .Columns }}{{ if $i }},{{ end }}
+      {{ .Identifier }} {{ .TargetType }}
+      {{- if and .PrimaryKey (hasPrefix "NVARCHAR" .TargetType) }} COLLATE Latin1_General_100_BIN2{{ end }}
+      {{- if not .Nullable }} NOT{{ end }} NULL
+    {{- end }}
+    {{- with .PrimaryKey }},
+      PRIMARY KEY ({{ join ", " . }})
+    {{- end }}
+    ){{ with .Options.with }} WITH ({{ . }}){{ end }};
+    {{- $of := printf "N'SCHEMA', %s, N'TABLE', %s" (literal (default "dbo" (last (splitList "." .SchemaName)))) (literal .Name) }}
+    {{- with .Comment }}
+    EXEC sp_addextendedproperty N'MS_Description', {{ literal . }}, {{ $of }};
+    {{- end }}
+    {{- range .Columns }}{{ if .Comment }}
+    EXEC sp_addextendedproperty N'MS_Description', {{ literal .Comment }}, {{ $of }}, N'COLUMN', {{ literal .Name }};
+    {{- end }}{{ end }}
+    {{- if ne .IfExists "fail" }}
+    END;
+    {{- end }}
+
+  load: |
+    SET XACT_ABORT ON;
+    BEGIN TRANSACTION;
+    {{ template "ddl" . -}}
+    {{ if eq .IfExists "replace" -}}
+    DELETE FROM {{ .Table }};
+    {{ end -}}
+    INSERT INTO {{ .Table }} ({{ .ColumnList }})
+    SELECT{{ .SelectList }}
+    FROM {{ template "files" . }};
+    COMMIT TRANSACTION;
+
+  view: |
+    CREATE {{ if eq .IfExists "replace" }}OR ALTER {{ end }}VIEW {{ .Table }} AS
+    SELECT
+    {{- range $i, $c := .Columns }}{{ if $i }},{{ end }}
+      CAST({{ .Select }} AS {{ .TargetType }}) AS {{ .Identifier }}
+    {{- end }}
+    FROM {{ template "files" . }};
+
+  files: |-
+    {{ if ne .Format "parquet" }}{{ fail "SQL Server is loaded from Parquet: set file_format: parquet" }}{{ end -}}
+    OPENROWSET(BULK {{ literal .Glob }}{{ with .Options.data_source }}, DATA_SOURCE = {{ literal . }}{{ end }}, FORMAT = 'PARQUET') WITH (
+    {{- range $i, $c := .Columns }}{{ if $i }},{{ end }}
+      {{ .Column }} {{ .FileType }}
+    {{- end }}
+    ) AS files

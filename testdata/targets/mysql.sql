@@ -1,0 +1,33 @@
+-- LOAD DATA reads no Parquet, and cannot tell NULL from the empty string in these CSV files,
+-- so this script only creates the table. To fill it: typejig load --to mysql://... --if-exists replace
+CREATE TABLE IF NOT EXISTS `every` (
+  `id` INT NOT NULL,
+  `flag` TINYINT(1) NOT NULL,
+  `i8` TINYINT NULL,
+  `i16` SMALLINT NULL,
+  `i64` BIGINT NULL,
+  `u64` BIGINT UNSIGNED NULL,
+  `f32` FLOAT NULL,
+  `f64` DOUBLE NULL,
+  `odd` LONGTEXT NULL,
+  `price` DECIMAL(18,2) NULL COMMENT 'it''s \\ ${env:HOME};
+-- in €',
+  `fine` DECIMAL(38,9) NULL,
+  `long` DECIMAL(35,2) NULL,
+  `wide` DECIMAL(50,2) NULL,
+  `order` VARCHAR(2) NULL,
+  `it's` LONGTEXT NULL,
+  `bytes` LONGBLOB NULL,
+  `day` DATE NULL,
+  `clock` TIME(6) NULL,
+  `wall` DATETIME(6) NULL,
+  `instant` DATETIME(6) NULL,
+  `span` VARCHAR(60) NULL,
+  `doc` JSON NULL,
+  `uid` CHAR(36) NULL,
+  `size` VARCHAR(8) NULL,
+  `ints` JSON NULL,
+  `uids` JSON NULL,
+  `nested` JSON NULL,
+  PRIMARY KEY (`id`)
+) DEFAULT CHARSET = utf8mb4 ENGINE = InnoDB COMMENT = 'Ann''s "table"';
