@@ -76,7 +76,7 @@ func newRoot() *cobra.Command {
 	}
 	root.PersistentFlags().StringP("config", "c", "", "the project `file` (default typejig.yaml)")
 	root.AddCommand(
-		newCheck(), newExplain(), newTest(), newProfiles(), newTargets(),
+		newInfer(), newCheck(), newExplain(), newTest(), newProfiles(), newTargets(),
 		newDDL(), newPlanLoad(), newExport(), newLoad(),
 	)
 	return root

@@ -33,7 +33,7 @@ func newLoad() *cobra.Command {
 	addTableFlags(command)
 	addExportFlags(command)
 	// A load reads no source, but takes the flags that its export was given.
-	for _, name := range strings.Fields("source table exclude views query where encoding input-format profile column mode file-format compression") {
+	for _, name := range strings.Fields("source table exclude views query where encoding locale input-format profile column mode file-format compression") {
 		command.Flags().Lookup(name).Hidden = true
 	}
 	return command

@@ -78,14 +78,23 @@ func addExportFlags(command *cobra.Command) {
 	flags.String("query", "", "`SQL` to read instead of a table")
 	flags.String("where", "", "an SQL `condition` on the rows")
 	flags.String("name", "", "the export's `name`; with a glob, the files are read as one")
-	flags.String("encoding", "", "the text `encoding` of a file (default UTF-8)")
-	addChoice(command, "input-format", "the format of a file that its name does not show", "csv", "tsv", "json")
-	flags.StringSlice("profile", nil, "a profile's `name` or file; repeatable, in order")
-	flags.StringArray("column", nil, "`NAME=TYPE` sets a column's type; repeatable")
+	addReadFlags(command)
+	addMappingFlags(command)
 	flags.String("out", "", "the `folder` that holds the exports (default out)")
 	addChoice(command, "mode", "how to read a table", "full")
 	addChoice(command, "file-format", "the format to write", "parquet", "csv")
 	addChoice(command, "compression", "how to compress the files", project.Compressions["parquet"]...)
+}
+
+func addReadFlags(command *cobra.Command) {
+	command.Flags().String("encoding", "", "the text `encoding` of a file (default UTF-8)")
+	command.Flags().String("locale", "", "the `locale` of a file's numbers and dates, such as de or en-US")
+	addChoice(command, "input-format", "the format of a file that its name does not show", "csv", "tsv", "json", "parquet")
+}
+
+func addMappingFlags(command *cobra.Command) {
+	command.Flags().StringSlice("profile", nil, "a profile's `name` or file; repeatable, in order")
+	command.Flags().StringArray("column", nil, "`NAME=TYPE` sets a column's type; repeatable")
 }
 
 // addTargetFlags adds the flags that choose targets, and those that shape their SQL.

@@ -35,7 +35,9 @@ func (f *csvFeed) Describe(ctx context.Context) (schema.Table, error) {
 		}
 		names, findings := file.names()
 		columns := sheet.AddFile(names, file.Delimiter)
+		spare := file.endsInDelimiter()
 		err = file.firstScan(ctx, func(cells [][]byte) error {
+			spare = spare && cells[len(cells)-1] == nil
 			for i, cell := range cells {
 				columns[i].Observe(cell)
 			}
@@ -43,6 +45,9 @@ func (f *csvFeed) Describe(ctx context.Context) (schema.Table, error) {
 		})
 		if err != nil {
 			return table, err
+		}
+		if last := len(names) - 1; spare && sheet.Forget(columns[last]) {
+			names, findings = names[:last], findings[:len(findings)-1]
 		}
 		f.add(file, names)
 		table.Findings = append(append(table.Findings, findings...), file.findings()...)
@@ -73,6 +78,11 @@ func (f *csvFile) names() ([]string, []schema.Finding) {
 		written[i] = strings.TrimSpace(cell)
 	}
 	return distinctNames(f.name, written)
+}
+
+// endsInDelimiter reports whether the last column has no name, and so may be no column at all.
+func (f *csvFile) endsInDelimiter() bool {
+	return f.HasHeader && f.width() > 1 && f.First.Cells[f.width()-1] == ""
 }
 
 // findings say which rows were not taken as they might have been meant.

@@ -2,6 +2,7 @@ package duckdb
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/csv"
 	"errors"
@@ -10,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/typejig/typejig/drivers/duckdb/internal/sniff"
 )
@@ -59,10 +62,10 @@ func (f *csvFile) query() string {
 		columns[i] = fmt.Sprintf("c%d: 'VARCHAR'", i)
 	}
 	quote := literal(strings.Trim(string(f.Quote), "\x00"))
-	return fmt.Sprintf(`FROM read_csv(%s, auto_detect = false, hive_partitioning = false, compression = 'none', parallel = false,
-		header = false, skip = %d, delim = %s, quote = %s, escape = %[4]s, allow_quoted_nulls = false,
+	return fmt.Sprintf(`FROM read_csv(%[1]s, auto_detect = false, hive_partitioning = false, compression = 'none', parallel = %[9]t,
+		header = false, skip = %[2]d, delim = %s, quote = %s, escape = %[4]s, allow_quoted_nulls = false,
 		strict_mode = %t, null_padding = %t, max_line_size = %d, buffer_size = %[7]d, columns = {%s})`,
-		pathLiteral(f.path), f.Skip, literal(string(f.Delimiter)), quote, !f.lenient, f.lenient, maxRowBytes, strings.Join(columns, ", "))
+		pathLiteral(f.path), f.Skip, literal(string(f.Delimiter)), quote, !f.lenient, f.lenient, maxRowBytes, strings.Join(columns, ", "), !f.lenient)
 }
 
 // scan calls use for each row of data, and counts them.
@@ -101,15 +104,34 @@ func isEmptyRow(cells [][]byte) bool {
 
 // firstScan is scan for a file that may be malformed. It may repeat rows.
 func (f *csvFile) firstScan(ctx context.Context, use func(cells [][]byte) error) error {
-	err := f.scan(ctx, use)
+	var group errgroup.Group
+	var records int64
+	group.Go(func() error {
+		file, err := f.open()
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		records, err = sniff.CountRecords(file, f.Dialect)
+		return err
+	})
+	complete := func() error {
+		if err := cmp.Or(f.scan(ctx, use), group.Wait()); err != nil {
+			return err
+		}
+		if missed := records - f.rows - f.emptyRows; f.width() > 0 && (missed > 1 || (missed == 1 && !f.HasHeader)) {
+			return readError("some rows cannot be read: look for a quote that is not closed")
+		}
+		return nil
+	}
+	err := complete()
 	if _, refused := errors.AsType[readError](err); !refused {
 		return err
 	}
 	if fault := f.diagnose(); fault != nil {
 		return fault
 	}
-	f.lenient = true
-	if f.scan(ctx, use) != nil {
+	if f.lenient = true; complete() != nil {
 		return fmt.Errorf("%s: %w", f.name, err)
 	}
 	return nil

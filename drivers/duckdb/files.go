@@ -1,4 +1,4 @@
-// Package duckdb reads CSV and JSON files through embedded DuckDB, and loads
+// Package duckdb reads files, CSV and JSON through embedded DuckDB, and loads
 // exports into a DuckDB file. DuckDB splits the text; the types are inferred
 // here, because its own inference rounds long numbers and guesses at dates.
 package duckdb
@@ -55,6 +55,8 @@ func OpenFiles(ctx context.Context, paths []string, stdin io.Reader, options Opt
 	switch inputs[0].kind {
 	case schema.JSONSource:
 		f.feed = &jsonFeed{inputs: inputs, options: options}
+	case schema.ParquetSource:
+		f.feed = &parquetFeed{inputs: inputs}
 	default:
 		f.feed = &csvFeed{inputs: inputs, options: options}
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -49,6 +50,9 @@ func (f *jsonFile) scan(ctx context.Context, use func(object []byte) error) erro
 		f.rows++
 		return nil
 	})
+	if err == nil && f.isArray && !f.endsArray() {
+		err = readError("the array is not closed") // DuckDB accepts one that is cut off after a comma
+	}
 	_, refused := errors.AsType[readError](err)
 	_, malformed := errors.AsType[*jsontext.SyntacticError](err)
 	if refused || malformed {
@@ -61,6 +65,18 @@ func (f *jsonFile) scan(ctx context.Context, use func(object []byte) error) erro
 		return fmt.Errorf("%s: %w", f.locate(f.rows), err)
 	}
 	return err
+}
+
+func (f *jsonFile) endsArray() bool {
+	file, err := os.Open(f.path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	end, _ := file.Seek(0, io.SeekEnd)
+	tail := make([]byte, min(end, 64<<10))
+	_, err = file.ReadAt(tail, end-int64(len(tail)))
+	return err == nil && bytes.HasSuffix(bytes.TrimSpace(tail), []byte("]"))
 }
 
 func (e rowError) Unwrap() error { return e.error }

@@ -1,6 +1,7 @@
 package duckdb
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -43,20 +44,36 @@ func stream(ctx context.Context, query string, columns int, use func(cells [][]b
 		return readError(capi.ResultError(&result))
 	}
 	vectors, cells := make([]textVector, columns), make([][]byte, columns)
-	for ctx.Err() == nil {
-		chunk := capi.FetchChunk(result)
-		if chunk.Ptr == nil {
-			if message := capi.ResultError(&result); message != "" {
-				return readError(message)
-			}
-			return nil
+	reading, stop := context.WithCancel(ctx)
+	defer stop()
+	for chunk := range fetchAhead(reading, result) {
+		if err == nil {
+			err = eachRow(chunk, vectors, cells, use)
 		}
-		err := eachRow(chunk, vectors, cells, use)
 		if capi.DestroyDataChunk(&chunk); err != nil {
-			return err
+			stop()
 		}
 	}
-	return ctx.Err()
+	if message := capi.ResultError(&result); err == nil && message != "" {
+		return readError(message)
+	}
+	return cmp.Or(err, ctx.Err())
+}
+
+// fetchAhead splits the next chunk while the caller works on the last. The caller must drain it.
+func fetchAhead(ctx context.Context, result capi.Result) <-chan capi.DataChunk {
+	chunks := make(chan capi.DataChunk, 2)
+	go func() {
+		defer close(chunks)
+		for ctx.Err() == nil {
+			chunk := capi.FetchChunk(result)
+			if chunk.Ptr == nil {
+				return
+			}
+			chunks <- chunk
+		}
+	}()
+	return chunks
 }
 
 func connect() (conn capi.Connection, disconnect func(), err error) {

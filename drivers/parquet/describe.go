@@ -15,12 +15,15 @@ import (
 	"github.com/typejig/typejig/engine/schema"
 )
 
-// Describe returns the columns of a file, with the canonical types that typejig's own files record.
-func Describe(file export.File) (columns []schema.Column, err error) {
+// Untyped is the native type of a column that holds only NULL.
+const Untyped = "Null"
+
+// Describe returns the columns of a file, with the canonical types that typejig's own files record, and its rows.
+func Describe(file export.File) (columns []schema.Column, rows int64, err error) {
 	defer refuseDamage(&err)
 	f, err := open(file)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	for i := range f.Manifest.Fields {
 		field := &f.Manifest.Fields[i]
@@ -29,7 +32,7 @@ func Describe(file export.File) (columns []schema.Column, err error) {
 			err = c.Type.Validate()
 		}
 		if err != nil {
-			return nil, fmt.Errorf("column %q: %w", c.Name, err)
+			return nil, 0, fmt.Errorf("column %q: %w", c.Name, err)
 		}
 		c.Fidelity = c.Type.Fidelity()
 		if f.stored != nil && i < f.stored.NumFields() {
@@ -37,7 +40,7 @@ func Describe(file export.File) (columns []schema.Column, err error) {
 		}
 		columns = append(columns, c)
 	}
-	return columns, nil
+	return columns, f.ParquetReader().NumRows(), nil
 }
 
 // storedSchema returns nil where a writer left none that can be read.

@@ -37,7 +37,7 @@ type openFile struct {
 
 func open(source export.File) (*openFile, error) {
 	properties := pq.NewReaderProperties(memory.DefaultAllocator)
-	properties.BufferedStreamEnabled, properties.BufferSize = true, 64<<10 // or a whole row group is held
+	properties.BufferedStreamEnabled, properties.BufferSize = true, 16<<10 // or a whole row group is held
 	reader, err := file.NewParquetReader(source, file.WithReadProps(properties))
 	if err != nil {
 		return nil, fmt.Errorf("not a whole Parquet file: %w", err)

@@ -158,9 +158,8 @@ func inexactFloat(kind schema.Kind) *problem {
 
 func floatFitter(kind schema.Kind) numberFitter {
 	width, inexact := floatWidth(kind), inexactFloat(kind)
-	var scratch number.Number
 	return func(n *number.Number, out *vector.Vector) *problem {
-		f, keeps := n.Float(width, &scratch)
+		f, keeps := n.Float(width)
 		if out.AppendFloat(f); !keeps {
 			return inexact
 		}

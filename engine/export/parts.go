@@ -26,7 +26,7 @@ type Format struct {
 	NewWriter func(out io.Writer, layout schema.Layout, encoding Encoding) (Writer, error)
 	Read      func(ctx context.Context, part File, encoding Encoding, scan Scan, rows *Rows) error
 	// Describe is nil for a format that has no types of its own.
-	Describe func(part File) ([]schema.Column, error)
+	Describe func(part File) (columns []schema.Column, rows int64, err error)
 }
 
 // partFile counts and hashes what is written to a staged part.

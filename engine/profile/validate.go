@@ -14,7 +14,7 @@ import (
 // warningCodes are the findings that accept can silence.
 var warningCodes = []string{
 	"ambiguous_date", "ambiguous_number", "bool_conversion", "drop_lost", "key_dropped", "key_nullable", "key_type_change",
-	"lossy", "missing_locale", "missing_number_format", "missing_zone", "narrowing", "native_type", "shadowed_rule",
+	"lossy", "missing_locale", "missing_number_format", "missing_zone", "mostly_numbers", "narrowing", "native_type", "shadowed_rule",
 	"unsupported", "unused_setting",
 }
 

@@ -1,6 +1,9 @@
 package schema
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 var (
 	integerDigits = map[Kind]int{Int8: 3, Int16: 5, Int32: 10, Int64: 19, Uint64: 20}
@@ -40,4 +43,50 @@ func (t Type) holdsNumber(other Type) bool {
 		return t.Scale >= other.Scale && t.Precision-t.Scale >= other.Digits()-other.Scale
 	}
 	return t.Kind != Uint64 && other.Scale == 0 && other.Digits() < t.Digits()
+}
+
+// Widen returns a type that holds the values of both t and other. Where there
+// is none of their sort, it is text, or JSON for nested types.
+func (t Type) Widen(other Type) Type {
+	switch {
+	case t.Kind == List && other.Kind == List:
+		return ListOf(t.Elem.Widen(*other.Elem))
+	case t.Kind == Struct && other.Kind == Struct:
+		return t.widenFields(other)
+	case t.Kind.IsNested() || other.Kind.IsNested():
+		return Type{Kind: JSON}
+	case t.Kind.IsText() && other.Kind.IsText() && t.Kind != other.Kind:
+		return Type{Kind: String}
+	case t.Holds(other), t.Kind == Timestamp && other.Kind == Date:
+		return t
+	case other.Holds(t), t.Kind == Date && other.Kind == Timestamp:
+		return other
+	case t.Kind.IsNumber() && other.Kind.IsNumber():
+		return t.widenNumber(other)
+	}
+	return Type{Kind: String}
+}
+
+func (t Type) widenFields(other Type) Type {
+	t.Fields = slices.Clone(t.Fields)
+	for _, added := range other.Fields {
+		if i := slices.IndexFunc(t.Fields, func(f Field) bool { return strings.EqualFold(f.Name, added.Name) }); i >= 0 {
+			t.Fields[i].Type = t.Fields[i].Type.Widen(added.Type)
+		} else {
+			t.Fields = append(t.Fields, added)
+		}
+	}
+	return t
+}
+
+func (t Type) widenNumber(other Type) Type {
+	wide := Type{Kind: Float64}
+	if !t.Kind.IsFloat() && !other.Kind.IsFloat() {
+		scale := max(t.Scale, other.Scale)
+		wide = Type{Kind: Decimal, Precision: max(t.Digits()-t.Scale, other.Digits()-other.Scale) + scale, Scale: scale}
+	}
+	if wide.Precision > MaxPrecision || !wide.Holds(t) || !wide.Holds(other) {
+		return Type{Kind: String}
+	}
+	return wide
 }

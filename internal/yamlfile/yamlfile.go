@@ -89,6 +89,9 @@ func syntaxError(file string, data []byte, err error) error {
 		if match := bareBrace.FindStringSubmatch(line); match != nil && strings.Contains(message, "expected ','") && here.Line >= at.Line {
 			return fmt.Errorf("%s: inside { } or [ ], a value with %s must be in quotes", here, match[1])
 		}
+		if strings.HasPrefix(line, "```") {
+			return fmt.Errorf("%s: remove this Markdown fence", here)
+		}
 		if strings.HasPrefix(strings.TrimLeft(line, " "), "\t") && here.Line >= at.Line && here.Line <= at.Line+1 {
 			return fmt.Errorf("%s: YAML is indented with spaces, not tabs", here)
 		}

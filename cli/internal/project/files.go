@@ -17,6 +17,7 @@ import (
 	"github.com/typejig/typejig/engine/export"
 	"github.com/typejig/typejig/engine/schema"
 	"github.com/typejig/typejig/internal/pattern"
+	"github.com/typejig/typejig/internal/serverurl"
 	"github.com/typejig/typejig/internal/suggest"
 )
 
@@ -59,6 +60,8 @@ func (p *Project) findFiles(location string) ([]string, error) {
 		return []string{location}, nil
 	case err == nil:
 		return nil, fmt.Errorf("%s is a folder: name a file, or a glob such as %q", location, filepath.Join(location, "*.csv"))
+	case isDatabaseURL(location):
+		return nil, fmt.Errorf("%s is not a file: to see a table's columns, use check --source", serverurl.Redact(location))
 	case strings.Contains(location, "@") || strings.Contains(strings.ToLower(location), "password="):
 		// This may be a connection string, so it is not repeated.
 		return nil, errors.New("the source is neither a file nor a URL such as postgres://user:password@host/database or mysql://user:password@host/database")
@@ -94,6 +97,7 @@ func fileExportName(path string) string {
 func (p *Project) describeFiles(ctx context.Context, e *Export) (export.Reader, schema.Table, error) {
 	options := e.entry.Read
 	options.Encoding, options.Format = cmp.Or(p.flags.Encoding, options.Encoding), cmp.Or(p.flags.InputFormat, options.Format)
+	options.Locale = cmp.Or(p.flags.Locale, options.Locale)
 	files, err := duckdb.OpenFiles(ctx, e.paths, p.stdin, options)
 	if err != nil {
 		return nil, schema.Table{}, err
@@ -101,4 +105,26 @@ func (p *Project) describeFiles(ctx context.Context, e *Export) (export.Reader, 
 	p.closers = append(p.closers, files)
 	table, err := files.Describe(ctx)
 	return files, table, err
+}
+
+// Infer resolves files and globs as one feed, under the flags' profiles alone.
+func (p *Project) Infer(ctx context.Context, locations []string) (*Export, error) {
+	e := &Export{Name: "inferred", entry: &entry{}}
+	for _, location := range locations {
+		paths, err := p.findFiles(location)
+		if err != nil {
+			return nil, err
+		}
+		e.paths = append(e.paths, paths...)
+	}
+	var err error
+	if e.options, err = p.flags.options(); err != nil {
+		return nil, err
+	}
+	p.file.DefaultProfiles, p.file.RequiredProfiles = nil, nil
+	p.describe(ctx, e)
+	if err := p.resolve(e); err != nil {
+		return nil, err
+	}
+	return e, p.plan(e)
 }

@@ -16,6 +16,7 @@ type Flags struct {
 	Name    string   `koanf:"name"`
 
 	Encoding    string `koanf:"encoding"`
+	Locale      string `koanf:"locale"`
 	InputFormat string `koanf:"input-format"`
 
 	Profiles []string `koanf:"profile"`

@@ -31,8 +31,19 @@ func (s *Sheet) AddFile(names []string, delimiter rune) []*Cells {
 			s.columns = append(s.columns, s.byName[key])
 		}
 		columns[i] = s.byName[key]
+		columns[i].files++
 	}
 	return columns
+}
+
+// Forget removes a column, unless an earlier file has it too.
+func (s *Sheet) Forget(column *Cells) bool {
+	if column.files > 1 {
+		return false
+	}
+	s.columns = slices.DeleteFunc(s.columns, func(c *Cells) bool { return c == column })
+	delete(s.byName, strings.ToLower(column.name))
+	return true
 }
 
 // Columns returns the columns as the cells so far show them.
@@ -61,20 +72,28 @@ func (s *Sheet) Columns() []schema.Column {
 type Cells struct {
 	name  string
 	rules *Rules
+	files int
 
 	filled, padded, blank, notBool bool
 	// isText is set once nothing else is possible.
 	isText  bool
 	numbers [2]numbers
 	moments moments
+	strays  strays
 }
 
 // Observe takes a cell, of which nil is NULL.
 func (c *Cells) Observe(cell []byte) {
-	if c.isText || cell == nil {
+	if cell == nil {
+		return
+	}
+	if !c.isText && c.observeInteger(cell) {
 		return
 	}
 	text := bytes.TrimSpace(cell)
+	if c.strays.observe(text); c.isText {
+		return
+	}
 	if c.padded = c.padded || len(text) < len(cell); len(text) == 0 {
 		c.blank = true
 		return
@@ -87,10 +106,24 @@ func (c *Cells) Observe(cell []byte) {
 	c.isText = c.notBool && c.numbers[0].refuted && c.numbers[1].refuted && c.moments.isoKind == "" && len(c.moments.masks) == 0
 }
 
+// observeInteger is the short way for the commonest cell, which every style reads alike.
+func (c *Cells) observeInteger(cell []byte) bool {
+	if len(cell) == 0 || len(cell) > floatDigits || cell[0] == '0' || countDigits(cell) < len(cell) {
+		return false
+	}
+	c.filled, c.notBool, c.moments = true, true, moments{started: true}
+	c.numbers[0].whole, c.numbers[1].whole = max(c.numbers[0].whole, len(cell)), max(c.numbers[1].whole, len(cell))
+	c.strays.numbers++
+	c.isText = c.numbers[0].refuted && c.numbers[1].refuted
+	return true
+}
+
 func (c *Cells) column(commaCountry bool) schema.Column {
 	switch {
-	case c.isText || !c.filled:
+	case !c.filled:
 		return typed(schema.String)
+	case c.isText:
+		return c.strays.column()
 	case !c.notBool:
 		return typed(schema.Bool)
 	case !c.numbers[0].refuted || !c.numbers[1].refuted:

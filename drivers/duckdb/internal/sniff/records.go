@@ -38,15 +38,19 @@ type Records struct {
 
 // NewRecords starts after the lines that the dialect skips.
 func NewRecords(text io.Reader, d Dialect) *Records {
-	lines := bufio.NewReader(&standardized{Reader: text, quote: d.Quote, bareCR: d.bareCR})
+	reader := csv.NewReader(afterSkipped(&standardized{Reader: text, quote: d.Quote, bareCR: d.bareCR}, d))
+	reader.Comma, reader.FieldsPerRecord = d.Delimiter, -1
+	return &Records{Reader: reader, skipped: d.Skip, quote: d.Quote}
+}
+
+func afterSkipped(text io.Reader, d Dialect) io.Reader {
+	lines := bufio.NewReaderSize(text, 64<<10)
 	for range d.Skip {
 		if _, err := lines.ReadString('\n'); err != nil {
 			break
 		}
 	}
-	reader := csv.NewReader(lines)
-	reader.Comma, reader.FieldsPerRecord = d.Delimiter, -1
-	return &Records{Reader: reader, skipped: d.Skip, quote: d.Quote}
+	return lines
 }
 
 // Next returns the next record. With a *csv.ParseError it has only its line.

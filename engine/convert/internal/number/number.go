@@ -3,6 +3,7 @@
 package number
 
 import (
+	"bytes"
 	"math"
 	"math/bits"
 	"strconv"
@@ -121,7 +122,7 @@ func (n *Number) Wide(scale int) decimal256.Num {
 
 // Float returns the float of the given width that is nearest to n, and whether
 // it keeps n: whether printing it gives n's digits again.
-func (n *Number) Float(width int, scratch *Number) (f float64, keeps bool) {
+func (n *Number) Float(width int) (f float64, keeps bool) {
 	var buffer [48]byte
 	text := append(append(buffer[:0], '0'), n.Digits...)
 	text = strconv.AppendInt(append(text, 'e'), int64(n.Exponent), 10)
@@ -129,17 +130,31 @@ func (n *Number) Float(width int, scratch *Number) (f float64, keeps bool) {
 	if err != nil {
 		f = LargestFloat(width)
 	}
-	keeps = err == nil && (n.printsAs(f, -1, width, scratch) || n.printsAs(f, len(n.Digits)-1, width, scratch))
+	keeps = err == nil && (n.alwaysKept(width) || n.printsAs(f, -1, width) || n.printsAs(f, len(n.Digits)-1, width))
 	if n.Negative {
 		f = -f
 	}
 	return f, keeps
 }
 
-func (n *Number) printsAs(f float64, decimals, width int, scratch *Number) bool {
+// alwaysKept reports whether n has few enough digits for any normal float of the width.
+func (n *Number) alwaysKept(width int) bool {
+	digits, magnitude := 15, 300
+	if width == 32 {
+		digits, magnitude = 6, 30
+	}
+	return len(n.Digits) == 0 || len(n.Digits) <= digits && max(n.Exponent, -n.Exponent) <= magnitude
+}
+
+// printsAs compares digits alone: the nearest float that has them has n's exponent too.
+func (n *Number) printsAs(f float64, decimals, width int) bool {
 	var buffer [48]byte
-	return Plain.Parse(strconv.AppendFloat(buffer[:0], f, 'e', decimals, width), scratch) &&
-		scratch.Exponent == n.Exponent && string(scratch.Digits) == string(n.Digits)
+	text := strconv.AppendFloat(buffer[:0], f, 'e', decimals, width)
+	if text = text[:bytes.LastIndexByte(text, 'e')]; len(text) > 1 {
+		text[1] = text[0]
+		text = text[1:]
+	}
+	return string(text) == string(n.Digits)
 }
 
 // LargestFloat returns the greatest finite float of the given width.

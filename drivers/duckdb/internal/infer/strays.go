@@ -1,0 +1,55 @@
+package infer
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/typejig/typejig/engine/schema"
+)
+
+const maxStrayBytes = 40
+
+// strays finds the few values, such as n/a or a total's label, that keep a column of numbers as text.
+type strays struct {
+	numbers, others int64
+	// example is the least of the others, so that the rows' order does not matter.
+	example []byte
+	// codes is set by a leading zero or plus, for which text is right.
+	codes bool
+}
+
+func (s *strays) observe(text []byte) {
+	switch {
+	case len(text) == 0 || s.codes:
+	case len(text) > 1 && (text[0] == '0' || text[0] == '+') && countDigits(text[1:2]) == 1:
+		s.codes = true
+	case looksLikeNumber(text):
+		s.numbers++
+	default:
+		if text = text[:min(len(text), maxStrayBytes)]; s.others == 0 || bytes.Compare(text, s.example) < 0 {
+			s.example = append(s.example[:0], text...)
+		}
+		s.others++
+	}
+}
+
+func looksLikeNumber(text []byte) bool {
+	if text[0] == '-' {
+		text = text[1:]
+	}
+	for {
+		digits := countDigits(text)
+		if digits == 0 || digits == len(text) || (text[digits] != '.' && text[digits] != ',') {
+			return digits > 0 && digits == len(text)
+		}
+		text = text[digits+1:]
+	}
+}
+
+func (s *strays) column() schema.Column {
+	if s.codes || s.others == 0 || s.others >= s.numbers {
+		return typed(schema.String)
+	}
+	return advised("mostly_numbers", fmt.Sprintf("most values are numbers, but %q is not, so they stay text", s.example),
+		"set read.null_values if it means NULL, or give the column a type, with a mask or locale that reads it")
+}
