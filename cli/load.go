@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -33,7 +34,7 @@ func newLoad() *cobra.Command {
 	addTableFlags(command)
 	addExportFlags(command)
 	// A load reads no source, but takes the flags that its export was given.
-	for _, name := range strings.Fields("source table exclude views query where encoding locale input-format profile column mode file-format compression") {
+	for _, name := range strings.Fields("source table exclude views query where encoding locale input-format profile column mode chunk-by-key chunk-rows parallel part-size file-format compression") {
 		command.Flags().Lookup(name).Hidden = true
 	}
 	return command
@@ -52,6 +53,7 @@ func runLoads(in *invocation) error {
 	if err != nil {
 		return err
 	}
+	defer root.Close()
 	folders := in.FolderNames(in.args)
 	if folders == nil {
 		if folders, err = root.Folders(in.ctx); err != nil {
@@ -63,7 +65,8 @@ func runLoads(in *invocation) error {
 	}
 	var failed []string
 	for _, name := range folders {
-		err := destination.load(root.Folder(name))
+		loaded, err := destination.load(root.Folder(name))
+		fmt.Fprint(in.stdout, loaded)
 		if in.ctx.Err() != nil {
 			return in.ctx.Err()
 		}
@@ -79,6 +82,8 @@ type destination struct {
 	export.Loader
 	in      *invocation
 	dialect *dialect.Dialect
+	// busy lets parallel exports load one at a time.
+	busy sync.Mutex
 }
 
 func (in *invocation) openDestination() (*destination, error) {
@@ -121,24 +126,34 @@ func (d *destination) plan(types *export.TypeManifest, layout schema.Layout, enc
 	return load, err
 }
 
-func (d *destination) load(folder export.Folder) error {
+// load returns a line that says what it did.
+func (d *destination) load(folder export.Folder) (string, error) {
+	d.busy.Lock()
+	defer d.busy.Unlock()
+	if _, err := export.Open(d.in.ctx, folder, formats); err != nil { // before anything is copied
+		return "", err
+	}
+	folder, remove, err := storage.OnDisk(d.in.ctx, folder)
+	defer remove()
+	if err != nil {
+		return "", err
+	}
 	finished, err := export.Open(d.in.ctx, folder, formats)
 	if err != nil {
-		return err
+		return "", err
 	}
 	load, err := d.plan(finished.Types, finished.Types.Layout(), finished.Manifest.Encoding, folder)
 	if err != nil {
-		return err
+		return "", err
 	}
 	load.Finished = finished
 	report.PlanCautions(d.in.stderr, finished.Manifest.Name, load.Plan)
 	if err := finished.Verify(d.in.ctx); err != nil {
-		return err
+		return "", err
 	}
 	if err := d.Load(d.in.ctx, load); err != nil {
-		return err
+		return "", err
 	}
-	fmt.Fprintln(d.in.stdout, report.Printable(fmt.Sprintf("%s: loaded %s into the table %s of %s",
-		finished.Manifest.Name, report.Count(finished.Manifest.Rows, "row"), load.Table.Name, serverurl.Redact(d.in.To))))
-	return nil
+	return report.Printable(fmt.Sprintf("%s: loaded %s into the table %s of %s",
+		finished.Manifest.Name, report.Count(finished.Manifest.Rows, "row"), load.Table.Name, serverurl.Redact(d.in.To))) + "\n", nil
 }

@@ -22,12 +22,15 @@ const (
 
 // settings are a command's flags, with TYPEJIG_* variables for those not given.
 type settings struct {
-	Flags      project.Flags `koanf:",squash"`
-	Format     string        `koanf:"format"`
-	Strict     bool          `koanf:"strict"`
-	TypeReport bool          `koanf:"type-report"`
-	View       bool          `koanf:"view"`
-	To         string        `koanf:"to"`
+	Flags       project.Flags `koanf:",squash"`
+	Format      string        `koanf:"format"`
+	Strict      bool          `koanf:"strict"`
+	TypeReport  bool          `koanf:"type-report"`
+	View        bool          `koanf:"view"`
+	Resume      bool          `koanf:"resume"`
+	Validate    bool          `koanf:"validate"`
+	ForceUnlock bool          `koanf:"force-unlock"`
+	To          string        `koanf:"to"`
 }
 
 func readSettings(flags *pflag.FlagSet) (s settings, err error) {
@@ -80,8 +83,12 @@ func addExportFlags(command *cobra.Command) {
 	flags.String("name", "", "the export's `name`; with a glob, the files are read as one")
 	addReadFlags(command)
 	addMappingFlags(command)
-	flags.String("out", "", "the `folder` that holds the exports (default out)")
-	addChoice(command, "mode", "how to read a table", "full")
+	flags.String("out", "", "the `folder`, or s3://, gs:// or azblob:// URL, that holds the exports (default out)")
+	addChoice(command, "mode", "read a table as one snapshot, or in short queries", "full", "chunked")
+	flags.StringSlice("chunk-by-key", nil, "the `columns` of the unique key that cuts chunks (default the primary key)")
+	flags.Int("chunk-rows", 0, "the most `rows` in a chunk (default as many as take about a quarter of a second)")
+	flags.Int("parallel", 0, "the `number` of workers, over tables and within them (default 1)")
+	flags.String("part-size", "", "the `size` at which a part ends (default 256MB)")
 	addChoice(command, "file-format", "the format to write", "parquet", "csv")
 	addChoice(command, "compression", "how to compress the files", project.Compressions["parquet"]...)
 }

@@ -78,6 +78,8 @@ func (w *writer) Write(batch []*vector.Vector) error {
 	return err
 }
 
+func (w *writer) Buffered() int64 { return 0 }
+
 func (w *writer) Close() error {
 	if w.compressor == nil {
 		return nil

@@ -56,7 +56,7 @@ func (f *csvFeed) Describe(ctx context.Context) (schema.Table, error) {
 	if table.Columns = sheet.Columns(); len(table.Columns) == 0 {
 		return table, fmt.Errorf("%s is empty: it has no header and no rows", f.inputs[0].name)
 	}
-	table.Findings = append(table.Findings, differences.findings()...)
+	table.Findings, table.EstimatedRows = append(table.Findings, differences.findings()...), f.counts.total()
 	return table, nil
 }
 

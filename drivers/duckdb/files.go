@@ -69,6 +69,13 @@ func (f *Files) Close() error { return os.RemoveAll(f.spool.folder) }
 // rowCounts has the rows of each file of a feed.
 type rowCounts []int64
 
+func (counts rowCounts) total() (rows int64) {
+	for _, count := range counts {
+		rows += count
+	}
+	return rows
+}
+
 // find turns a row of the feed into a file, and a row of that file.
 func (counts rowCounts) find(row int64) (file int, within int64) {
 	for file < len(counts)-1 && row >= counts[file] {

@@ -50,7 +50,7 @@ func (f *jsonFeed) Describe(ctx context.Context) (schema.Table, error) {
 	if table.Columns, table.Findings = f.name(documents.Columns()); len(table.Columns) == 0 {
 		return table, fmt.Errorf("%s has no object with a key, so it has no columns", f.inputs[0].name)
 	}
-	table.Findings = append(table.Findings, differences.findings()...)
+	table.Findings, table.EstimatedRows = append(table.Findings, differences.findings()...), f.counts.total()
 	return table, nil
 }
 

@@ -52,7 +52,7 @@ func (f *parquetFeed) Describe(context.Context) (schema.Table, error) {
 			return table, err
 		}
 	}
-	table.Findings = differences.findings()
+	table.Findings, table.EstimatedRows = differences.findings(), f.counts.total()
 	return table, nil
 }
 

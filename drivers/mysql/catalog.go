@@ -60,7 +60,7 @@ func (db *database) Describe(ctx context.Context, relations []export.Relation) (
 	}
 	err := db.inTransaction(ctx, func(conn *sql.Conn) error {
 		d.conn = conn
-		for _, read := range []func(context.Context) error{d.readComments, d.readKeys, d.readColumns} {
+		for _, read := range []func(context.Context) error{d.readTables, d.readKeys, d.readColumns} {
 			if err := read(ctx); err != nil {
 				return err
 			}
@@ -87,20 +87,43 @@ func (d *description) each(ctx context.Context, columns, view, tail string, targ
 	})
 }
 
-func (d *description) readComments(ctx context.Context) error {
+func (d *description) readTables(ctx context.Context) error {
 	var comment string
-	return d.each(ctx, "table_comment", "information_schema.tables", " AND table_type <> 'VIEW'", []any{&comment}, func(t *schema.Table) error {
-		t.Comment = comment
+	var rows int64
+	return d.each(ctx, "table_comment, COALESCE(table_rows, 0)", "information_schema.tables", " AND table_type <> 'VIEW'", []any{&comment, &rows}, func(t *schema.Table) error {
+		t.Comment, t.EstimatedRows = comment, rows
 		return nil
 	})
 }
 
+// readKeys leaves out of the unique keys those that index a prefix, an expression or a hash, and so give no order.
 func (d *description) readKeys(ctx context.Context) error {
 	var column string
-	return d.each(ctx, "column_name", "information_schema.statistics", " AND index_name = 'PRIMARY' ORDER BY seq_in_index", []any{&column}, func(t *schema.Table) error {
-		t.PrimaryKey = append(t.PrimaryKey, column)
+	var primary, ordered bool
+	var place int
+	unordered := map[*schema.Table][]int{}
+	const fields = "COALESCE(column_name, ''), index_name = 'PRIMARY', seq_in_index, column_name IS NOT NULL AND sub_part IS NULL AND index_type = 'BTREE'"
+	const tail = " AND non_unique = 0 ORDER BY index_name <> 'PRIMARY', index_name, seq_in_index"
+	err := d.each(ctx, fields, "information_schema.statistics", tail, []any{&column, &primary, &place, &ordered}, func(t *schema.Table) error {
+		if primary {
+			t.PrimaryKey = append(t.PrimaryKey, column)
+		}
+		if place == 1 {
+			t.UniqueKeys = append(t.UniqueKeys, nil)
+		}
+		if last := len(t.UniqueKeys) - 1; ordered {
+			t.UniqueKeys[last] = append(t.UniqueKeys[last], column)
+		} else {
+			unordered[t] = append(unordered[t], last)
+		}
 		return nil
 	})
+	for t, keys := range unordered {
+		for _, i := range slices.Backward(slices.Compact(keys)) {
+			t.UniqueKeys = slices.Delete(t.UniqueKeys, i, i+1)
+		}
+	}
+	return err
 }
 
 const columnFields = `column_name, LOWER(data_type), column_type, is_nullable = 'YES', column_comment,

@@ -23,7 +23,7 @@ const connectTimeout = 10 * time.Second
 var sessionSettings = map[string]string{
 	"time_zone":         "'+00:00'",
 	"sql_select_limit":  "18446744073709551615",
-	"sql_mode":          "REPLACE(REPLACE(@@sql_mode, 'PAD_CHAR_TO_FULL_LENGTH', ''), 'NO_BACKSLASH_ESCAPES', '')",
+	"sql_mode":          "REGEXP_REPLACE(@@sql_mode, 'PAD_CHAR_TO_FULL_LENGTH|NO_BACKSLASH_ESCAPES|NO_ZERO_(IN_)?DATE|TRADITIONAL|EMPTY_STRING_IS_NULL', '')",
 	"net_write_timeout": "3600", // the writer may hold the reader up
 }
 

@@ -4,8 +4,11 @@ package mysql
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
+	"net"
+	"slices"
 	"strings"
 	"time"
 
@@ -16,7 +19,11 @@ import (
 	"github.com/typejig/typejig/internal/serverurl"
 )
 
-const killTimeout = 3 * time.Second
+const (
+	killTimeout = 3 * time.Second
+	// maxIdle lets each worker keep its connection between chunks.
+	maxIdle = 256
+)
 
 // server is a pool of connections.
 type server struct {
@@ -52,6 +59,7 @@ func connect(ctx context.Context, url string) (server, error) {
 		return server{}, err
 	}
 	s := server{DB: sql.OpenDB(connector)}
+	s.SetMaxIdleConns(maxIdle)
 	// The driver's own timeout covers the dial, but not a server that then says nothing.
 	ctx, cancel := context.WithTimeout(ctx, config.Timeout)
 	defer cancel()
@@ -76,7 +84,8 @@ func (s server) Dialect() string {
 }
 
 // inTransaction runs work in a read-only transaction, and ends the server's query if ctx ends first.
-func (s server) inTransaction(ctx context.Context, work func(*sql.Conn) error) error {
+func (s server) inTransaction(ctx context.Context, work func(*sql.Conn) error) (err error) {
+	defer func() { err = classify(err) }()
 	conn, err := s.Conn(ctx)
 	if err != nil {
 		return err
@@ -86,8 +95,10 @@ func (s server) inTransaction(ctx context.Context, work func(*sql.Conn) error) e
 	if err := conn.QueryRowContext(ctx, "SELECT CONNECTION_ID()").Scan(&id); err != nil {
 		return err
 	}
-	if _, err := conn.ExecContext(ctx, "START TRANSACTION READ ONLY"); err != nil {
-		return err
+	for _, statement := range []string{"SET TRANSACTION ISOLATION LEVEL REPEATABLE READ", "START TRANSACTION READ ONLY"} {
+		if _, err := conn.ExecContext(ctx, statement); err != nil {
+			return err
+		}
 	}
 	err = work(conn)
 	cleanup, cancel := context.WithTimeout(context.WithoutCancel(ctx), killTimeout)
@@ -97,6 +108,20 @@ func (s server) inTransaction(ctx context.Context, work func(*sql.Conn) error) e
 		_, _ = s.ExecContext(cleanup, fmt.Sprintf("KILL QUERY %d", id))
 	}
 	_, _ = conn.ExecContext(cleanup, "ROLLBACK") // a broken connection leaves the pool
+	return err
+}
+
+// transientCodes are too many connections, a shutdown, a lock timeout, a deadlock and a killed connection.
+var transientCodes = []uint16{1040, 1053, 1205, 1213, 1927, 4031}
+
+func classify(err error) error {
+	_, lost := errors.AsType[*net.OpError](err)
+	if refusal, ok := errors.AsType[*mysql.MySQLError](err); ok {
+		lost = slices.Contains(transientCodes, refusal.Number)
+	}
+	if lost || errors.Is(err, mysql.ErrInvalidConn) || errors.Is(err, driver.ErrBadConn) {
+		return export.TransientError{Err: err}
+	}
 	return err
 }
 

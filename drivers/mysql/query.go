@@ -91,26 +91,29 @@ type resultRows interface {
 
 // query runs a prepared statement, which alone uses the binary protocol, and
 // hands use the driver's own rows, which spares database/sql's work on each value.
-func (s server) query(ctx context.Context, statement string, use func(resultRows) error) error {
-	return s.inTransaction(ctx, func(conn *sql.Conn) error {
-		return conn.Raw(func(raw any) error {
-			ctx, cancel := context.WithCancel(ctx)
-			defer cancel()
-			prepared, err := raw.(driver.ConnPrepareContext).PrepareContext(ctx, statement)
-			if err != nil {
-				return err
-			}
-			defer prepared.Close()
-			rows, err := prepared.(driver.StmtQueryContext).QueryContext(ctx, nil)
-			if err != nil {
-				return err
-			}
-			if err := use(rows.(resultRows)); err != nil {
-				// Closing the rows would read them all first.
-				_ = raw.(driver.Conn).Close()
-				return err
-			}
-			return rows.Close()
-		})
+func query(ctx context.Context, conn *sql.Conn, statement string, use func(resultRows) error) error {
+	return conn.Raw(func(raw any) error {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		prepared, err := raw.(driver.ConnPrepareContext).PrepareContext(ctx, statement)
+		if err != nil {
+			return err
+		}
+		defer prepared.Close()
+		rows, err := prepared.(driver.StmtQueryContext).QueryContext(ctx, nil)
+		if err != nil {
+			return err
+		}
+		if err := use(rows.(resultRows)); err != nil {
+			// Closing the rows would read them all first.
+			_ = raw.(driver.Conn).Close()
+			return err
+		}
+		return rows.Close()
 	})
+}
+
+// query is that in a transaction of its own.
+func (s server) query(ctx context.Context, statement string, use func(resultRows) error) error {
+	return s.inTransaction(ctx, func(conn *sql.Conn) error { return query(ctx, conn, statement, use) })
 }

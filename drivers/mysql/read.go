@@ -2,6 +2,7 @@ package mysql
 
 import (
 	"context"
+	"database/sql"
 	"database/sql/driver"
 	"errors"
 	"fmt"
@@ -13,7 +14,18 @@ import (
 )
 
 func (db *database) Read(ctx context.Context, scan export.Scan, out *export.Rows) error {
-	return db.query(ctx, selectSQL(scan), func(rows resultRows) error {
+	return db.inTransaction(ctx, func(conn *sql.Conn) (err error) {
+		if scan.Count != nil {
+			if *scan.Count, err = count(ctx, conn, scan); err != nil {
+				return err
+			}
+		}
+		return read(ctx, conn, scan, out)
+	})
+}
+
+func read(ctx context.Context, conn *sql.Conn, scan export.Scan, out *export.Rows) error {
+	return query(ctx, conn, selectSQL(scan), func(rows resultRows) error {
 		places, decoders := make([]int, len(scan.Columns)), make([]decoder, len(scan.Columns))
 		names := rows.Columns()
 		for i, c := range scan.Columns {
@@ -58,12 +70,13 @@ func selectSQL(scan export.Scan) string {
 	for i, c := range scan.Columns {
 		names[i] = quote(c.Column.Name)
 	}
+	return "SELECT " + strings.Join(names, ", ") + fromSQL(scan)
+}
+
+func fromSQL(scan export.Scan) string {
 	from := quote(scan.Table.Schema) + "." + quote(scan.Table.Name)
 	if scan.Query != "" {
 		from = export.Subquery(scan.Query) + " AS q"
 	}
-	if scan.Where != "" {
-		from += " WHERE " + export.Subquery(scan.Where)
-	}
-	return "SELECT " + strings.Join(names, ", ") + " FROM " + from
+	return " FROM " + from + export.WhereClause(scan.Where, compareKey(scan.Key, ">", ">", scan.Range.After), compareKey(scan.Key, "<", "<=", scan.Range.Through))
 }

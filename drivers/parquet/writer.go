@@ -112,6 +112,9 @@ func (w *writer) Write(batch []*vector.Vector) error {
 	return w.file.WriteBuffered(array.NewRecordBatch(w.schema, arrays, int64(batch[0].Len())))
 }
 
+// Buffered takes encoding and compression to halve the rows.
+func (w *writer) Buffered() int64 { return int64(w.out.Buffered() + w.buffered/2) }
+
 func (w *writer) Close() error {
 	if w.file == nil {
 		if err := w.open(nil); err != nil {

@@ -40,6 +40,8 @@ type tableRow struct {
 	PrimaryKey   []string
 	Inherited    bool
 	RowsFiltered bool
+	UniqueKeys   [][]string
+	Rows         int64
 }
 
 const tablesQuery = wantedTables + `
@@ -48,7 +50,15 @@ SELECT place, coalesce(pg_catalog.obj_description(w.oid, 'pg_class'), ''),
              FROM pg_catalog.pg_constraint k, unnest(k.conkey) WITH ORDINALITY u(attnum, place), pg_catalog.pg_attribute a
              WHERE k.conrelid = w.oid AND k.contype = 'p' AND a.attrelid = w.oid AND a.attnum = u.attnum ORDER BY u.place),
        relkind = 'r' AND EXISTS (SELECT FROM pg_catalog.pg_inherits WHERE inhparent = w.oid),
-       pg_catalog.row_security_active(w.oid)
+       pg_catalog.row_security_active(w.oid),
+       (SELECT pg_catalog.json_agg(ARRAY(SELECT a.attname::text
+                                         FROM unnest(i.indkey) WITH ORDINALITY u(attnum, place), pg_catalog.pg_attribute a
+                                         WHERE a.attrelid = w.oid AND a.attnum = u.attnum AND u.place <= i.indnkeyatts ORDER BY u.place)
+                                   ORDER BY NOT i.indisprimary, i.indnkeyatts, i.indexrelid)
+        FROM pg_catalog.pg_index i WHERE i.indrelid = w.oid AND i.indisunique AND i.indisvalid AND i.indpred IS NULL AND i.indexprs IS NULL),
+       (SELECT coalesce(sum(CASE WHEN c.reltuples > 0 THEN c.reltuples ELSE pg_catalog.pg_stat_get_live_tuples(c.oid) END::float8), 0)::bigint
+        FROM pg_catalog.pg_class c
+        WHERE c.oid = ANY (CASE WHEN w.relkind = 'p' THEN ARRAY(SELECT relid::oid FROM pg_catalog.pg_partition_tree(w.oid) WHERE isleaf) ELSE ARRAY[w.oid] END))
 FROM wanted w`
 
 type columnRow struct {
@@ -91,9 +101,9 @@ func (db *database) Describe(ctx context.Context, relations []export.Relation) (
 }
 
 func (row tableRow) fill(table *schema.Table) {
-	table.Comment, table.PrimaryKey = row.Comment, row.PrimaryKey
+	table.Comment, table.PrimaryKey, table.UniqueKeys, table.EstimatedRows = row.Comment, row.PrimaryKey, row.UniqueKeys, row.Rows
 	if row.Inherited {
-		table.PrimaryKey = nil
+		table.PrimaryKey, table.UniqueKeys = nil, nil
 		table.Findings = append(table.Findings, schema.Finding{
 			Severity: schema.Warning, Code: "inherited_rows",
 			Message: "the rows include those of the tables that inherit from it, over which its key does not hold",

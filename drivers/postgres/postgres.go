@@ -6,6 +6,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"net"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -108,10 +111,33 @@ func (db *database) Close() error {
 
 // inTransaction runs work in a read-only snapshot.
 func (db *database) inTransaction(ctx context.Context, work func(pgx.Tx) error) error {
-	tx, err := db.pool.BeginTx(ctx, pgx.TxOptions{BeginQuery: "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY; " + fixedSettings})
+	return db.inSnapshot(ctx, "", work)
+}
+
+// inSnapshot is inTransaction in the snapshot that another transaction has exported, if one is named.
+func (db *database) inSnapshot(ctx context.Context, snapshot string, work func(pgx.Tx) error) error {
+	begin := "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY; "
+	if snapshot != "" {
+		begin += "SET TRANSACTION SNAPSHOT " + literal(snapshot) + "; "
+	}
+	tx, err := db.pool.BeginTx(ctx, pgx.TxOptions{BeginQuery: begin + fixedSettings})
 	if err != nil {
-		return err
+		return classify(err)
 	}
 	defer tx.Rollback(ctx) //nolint:errcheck // nothing was written, and a broken connection leaves the pool
-	return work(tx)
+	return classify(work(tx))
+}
+
+// transientCodes are a lost connection, a shutdown or restart, too many connections, and a conflict with recovery.
+var transientCodes = regexp.MustCompile(`^(08...|57P0[1235]|53300|40001|40P01)$`)
+
+func classify(err error) error {
+	_, lost := errors.AsType[*net.OpError](err)
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
+		lost = transientCodes.MatchString(refusal.Code)
+	}
+	if lost || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed) {
+		return export.TransientError{Err: err}
+	}
+	return err
 }

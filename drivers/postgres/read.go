@@ -15,8 +15,11 @@ import (
 )
 
 func (db *database) Read(ctx context.Context, scan export.Scan, rows *export.Rows) error {
-	return db.inTransaction(ctx, func(tx pgx.Tx) error {
+	return db.inSnapshot(ctx, scan.Slice.Snapshot, func(tx pgx.Tx) error {
 		expressions, decoders, err := db.planColumns(ctx, tx, scan)
+		if err == nil && scan.Count != nil {
+			*scan.Count, err = count(ctx, tx, scan)
+		}
 		if err != nil {
 			return err
 		}
@@ -33,9 +36,7 @@ func selectSQL(scan export.Scan, expressions []string) string {
 	if scan.Query != "" {
 		from = export.Subquery(scan.Query) + " AS q"
 	}
-	if scan.Where != "" {
-		from += " WHERE " + export.Subquery(scan.Where)
-	}
+	from += export.WhereClause(scan.Where, scan.Slice.Condition, compareKey(scan.Key, ">", scan.Range.After), compareKey(scan.Key, "<=", scan.Range.Through))
 	return "SELECT " + strings.Join(expressions, ", ") + " FROM " + from
 }
 

@@ -1,9 +1,9 @@
-// Package storage keeps exports in folders.
+// Package storage keeps exports in folders, on disk or in a bucket.
 package storage
 
 import (
 	"context"
-	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,26 +13,52 @@ import (
 )
 
 // Root is the place under which each export has its folder.
-type Root struct{ path string }
-
-// Open returns the root at a path.
-func Open(_ context.Context, out string) (*Root, error) {
-	if serverurl.Scheme(out) != "" {
-		return nil, fmt.Errorf("cannot write to %s: out must be a folder; to load from a bucket, copy the folder there and give --location", serverurl.Redact(out))
-	}
-	return &Root{path: out}, nil
+type Root interface {
+	// Folder returns the folder of a name that export.FolderName has encoded.
+	Folder(name string) export.Folder
+	// Folders lists the names of the folders.
+	Folders(ctx context.Context) ([]string, error)
+	// ForceUnlock clears the lock that a crashed run has left on a folder.
+	ForceUnlock(ctx context.Context, name string) error
+	io.Closer
 }
 
-// Folder returns the folder of a name that export.FolderName has encoded.
-func (r *Root) Folder(name string) export.Folder { return local(filepath.Join(r.path, name)) }
+// Open returns the root at a path, or at an s3://, gs:// or azblob:// URL.
+func Open(ctx context.Context, out string) (Root, error) {
+	if serverurl.Scheme(out) != "" {
+		return openBucket(ctx, out)
+	}
+	return localRoot(out), nil
+}
 
-// Folders lists the names of the folders under the root.
-func (r *Root) Folders(context.Context) (names []string, err error) {
-	entries, err := os.ReadDir(r.path)
+type localRoot string
+
+func (r localRoot) Folder(name string) export.Folder { return local(filepath.Join(string(r), name)) }
+
+func (r localRoot) Folders(context.Context) (names []string, err error) {
+	entries, err := os.ReadDir(string(r))
 	for _, entry := range entries {
 		if entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
 			names = append(names, entry.Name())
 		}
 	}
 	return names, ignoreAbsence(err)
+}
+
+// ForceUnlock has nothing to do, because a lock on disk ends with its process.
+func (localRoot) ForceUnlock(context.Context, string) error { return nil }
+
+func (localRoot) Close() error { return nil }
+
+// OnDisk returns a finished export's folder as a path, which is a temporary copy if it lies in a bucket.
+func OnDisk(ctx context.Context, folder export.Folder) (copied export.Folder, remove func(), err error) {
+	remote, inBucket := folder.(bucket)
+	if !inBucket {
+		return folder, func() {}, nil
+	}
+	path, err := os.MkdirTemp("", "typejig-")
+	if err != nil {
+		return nil, func() {}, err
+	}
+	return local(path), func() { _ = os.RemoveAll(path) }, remote.download(ctx, local(path))
 }

@@ -97,7 +97,7 @@ func (f *Finished) streamPart(ctx context.Context, part Part, consume func(batch
 		scan.Columns = append(scan.Columns, ScanColumn{Column: c})
 	}
 	var count int64
-	err := Stream(ctx, readerFunc(func(ctx context.Context, scan Scan, rows *Rows) error {
+	err := newBatches(scan).stream(ctx, readerFunc(func(ctx context.Context, scan Scan, rows *Rows) error {
 		file, err := f.Folder.Open(ctx, part.Path)
 		if err != nil {
 			return err

@@ -29,6 +29,11 @@ type Manifest struct {
 	ID         string    `json:"id"`
 	FinishedAt time.Time `json:"finished_at"`
 	Encoding
+	// Mode is "full" or "chunked". Snapshot is set if the rows are those of one moment.
+	Mode     string `json:"mode"`
+	Snapshot bool   `json:"snapshot"`
+	// Plan is a hash of the source, query, layout and conversions.
+	Plan              string    `json:"plan"`
 	Rows              int64     `json:"rows"`
 	Parts             []Part    `json:"parts"`
 	SchemaFingerprint string    `json:"schema_fingerprint"`
@@ -93,9 +98,26 @@ func readManifest(ctx context.Context, folder Folder, file string) (*Manifest, e
 		return nil, err
 	}
 	for _, recorded := range m.paths() {
-		if dir := path.Dir(recorded); !fs.ValidPath(recorded) || (dir != "." && dir != DataFolder) {
+		if !isExportPath(recorded) {
 			return nil, fmt.Errorf("%s/%s is damaged: it lists %q, which is not a file of an export", folder, file, recorded)
 		}
 	}
 	return &m, nil
+}
+
+func isExportPath(file string) bool {
+	return fs.ValidPath(file) && (path.Dir(file) == "." || path.Dir(file) == DataFolder)
+}
+
+func (m *Manifest) addMisfits(tallies []Misfits) {
+	for _, tally := range tallies {
+		i := slices.IndexFunc(m.Misfits, func(known Misfits) bool { return known.Column == tally.Column })
+		if i < 0 {
+			m.Misfits = append(m.Misfits, tally)
+			continue
+		}
+		total := &m.Misfits[i]
+		total.Count, total.Samples = total.Count+tally.Count, append(total.Samples, tally.Samples...)
+		total.Samples = total.Samples[:min(len(total.Samples), samplesPerColumn)]
+	}
 }

@@ -19,12 +19,42 @@ type Input struct {
 	Reader       Reader
 	Query, Where string
 	Layout       schema.Layout
+	// Chunking is nil for one snapshot. It needs a Reader that is a Database.
+	Chunking *Chunking
+}
+
+// scan asks for the layout's source columns, and then the key's that are dropped, by which misfits name their rows.
+func (in Input) scan() Scan {
+	scan := Scan{Table: in.Layout.Source, Query: in.Query, Where: in.Where}
+	for _, mapping := range in.Layout.Columns {
+		scan.Columns = append(scan.Columns, ScanColumn{Column: mapping.Source, Form: convert.ReadForm(mapping)})
+	}
+	for _, column := range in.rowKey() {
+		if scan.index(column.Name) < 0 {
+			scan.Columns = append(scan.Columns, ScanColumn{Column: column, Form: column.Form})
+		}
+	}
+	if in.Chunking != nil {
+		scan.Key = in.Chunking.Key
+	}
+	return scan
+}
+
+func (in Input) rowKey() []schema.Column {
+	if key, _ := notNull(in.Layout.Source, in.Layout.Source.PrimaryKey); len(key) > 0 || in.Chunking == nil {
+		return key
+	}
+	return in.Chunking.Key
+}
+
+func (s Scan) index(name string) int {
+	return slices.IndexFunc(s.Columns, func(c ScanColumn) bool { return c.Column.Name == name })
 }
 
 // mapper converts a scan's batches to the effective layout, and keeps count of misfits.
 type mapper struct {
 	Input
-	scan       Scan
+	batches    *batches
 	converters []*convert.Converter
 	keys       []keyColumn
 	out        []*vector.Vector
@@ -40,22 +70,20 @@ type keyColumn struct {
 }
 
 func newMapper(input Input) (*mapper, error) {
-	source := input.Layout.Source
-	m := &mapper{Input: input, scan: Scan{Table: source, Query: input.Query, Where: input.Where}}
+	scan := input.scan()
+	m := &mapper{Input: input, batches: newBatches(scan)}
 	for _, mapping := range input.Layout.Columns {
 		converter, err := convert.New(mapping)
 		if err != nil {
 			return nil, fmt.Errorf("column %q: %w", mapping.Source.Name, err)
 		}
 		m.converters = append(m.converters, converter)
-		m.scan.Columns = append(m.scan.Columns, ScanColumn{Column: mapping.Source, Form: convert.ReadForm(mapping)})
 		m.misfits = append(m.misfits, Misfits{Column: mapping.Name, OnMisfit: policyOf(mapping)})
 	}
 	m.out = make([]*vector.Vector, len(m.converters))
-	for _, name := range source.PrimaryKey {
-		if column := slices.IndexFunc(source.Columns, func(c schema.Column) bool { return c.Name == name }); column >= 0 {
-			m.addKey(source.Columns[column])
-		}
+	for _, column := range input.rowKey() {
+		i := scan.index(column.Name)
+		m.keys = append(m.keys, keyColumn{column.Name, i, convert.NewSpeller(convert.ReadType(column, scan.Columns[i].Form))})
 	}
 	return m, nil
 }
@@ -70,18 +98,9 @@ func policyOf(m schema.Mapping) schema.MisfitPolicy {
 	return policy
 }
 
-func (m *mapper) addKey(column schema.Column) {
-	index := slices.IndexFunc(m.scan.Columns, func(c ScanColumn) bool { return c.Column.Name == column.Name })
-	if index < 0 {
-		index = len(m.scan.Columns)
-		m.scan.Columns = append(m.scan.Columns, ScanColumn{Column: column, Form: column.Form})
-	}
-	m.keys = append(m.keys, keyColumn{column.Name, index, convert.NewSpeller(convert.ReadType(column, m.scan.Columns[index].Form))})
-}
-
 // stream reads the scan, and hands each converted batch to consume.
-func (m *mapper) stream(ctx context.Context, consume func(batch []*vector.Vector) error) error {
-	return Stream(ctx, m.Reader, m.scan, func(batch []*vector.Vector) error {
+func (m *mapper) stream(ctx context.Context, scan Scan, consume func(batch []*vector.Vector) error) error {
+	return m.batches.stream(ctx, m.Reader, scan, func(batch []*vector.Vector) error {
 		if err := m.convert(ctx, batch); err != nil {
 			return err
 		}
@@ -125,7 +144,12 @@ func (m *mapper) locate(ctx context.Context, batch []*vector.Vector, row int) st
 	return "row " + strings.Join(parts, ", ")
 }
 
-// counted returns the columns that had misfits.
-func (m *mapper) counted() []Misfits {
-	return slices.DeleteFunc(append([]Misfits{}, m.misfits...), func(tally Misfits) bool { return tally.Count == 0 })
+// takeMisfits returns the columns that have had misfits since it was last called.
+func (m *mapper) takeMisfits() (taken []Misfits) {
+	for i := range m.misfits {
+		if tally := &m.misfits[i]; tally.Count > 0 {
+			taken, tally.Count, tally.Samples = append(taken, *tally), 0, nil
+		}
+	}
+	return taken
 }

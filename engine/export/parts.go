@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
-	"fmt"
 	"hash"
 	"io"
 
@@ -17,6 +16,8 @@ import (
 type Writer interface {
 	// Write must be done with the batch when it returns.
 	Write(batch []*vector.Vector) error
+	// Buffered estimates how much the part will grow by what has not been written yet.
+	Buffered() int64
 	// Close finishes the part. It does not close the stream beneath it.
 	Close() error
 }
@@ -39,9 +40,8 @@ type partFile struct {
 	err error
 }
 
-func createPart(ctx context.Context, job *Job, number int) (*partFile, error) {
-	p := &partFile{hash: sha256.New()}
-	p.Path = fmt.Sprintf("%s/part-%05d%s", DataFolder, number, job.Encoding.Extension())
+func createPart(ctx context.Context, job *Job, path string) (*partFile, error) {
+	p := &partFile{Part: Part{Path: path}, hash: sha256.New()}
 	var err error
 	if p.file, err = job.Folder.Create(ctx, staged(p.Path)); err != nil {
 		return nil, err

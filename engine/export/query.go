@@ -26,3 +26,14 @@ func CheckQueryNames(names []string) error {
 	}
 	return nil
 }
+
+// WhereClause joins the conditions that are not empty, and is empty if they all are.
+func WhereClause(conditions ...string) (clause string) {
+	joiner := " WHERE "
+	for _, condition := range conditions {
+		if condition != "" {
+			clause, joiner = clause+joiner+Subquery(condition), " AND "
+		}
+	}
+	return clause
+}

@@ -42,15 +42,26 @@ func (r *Rows) End(size int) error {
 // Flush is End for a reader that appends many rows at once, a column at a time.
 func (r *Rows) Flush() error { return r.flush() }
 
-// Stream reads a scan on one goroutine and hands its batches, in order, to
+// batches are the vectors that one scan after another reuses.
+type batches [batchesInFlight][]*vector.Vector
+
+func newBatches(scan Scan) *batches {
+	var b batches
+	for i := range b {
+		b[i] = newBatch(scan)
+	}
+	return &b
+}
+
+// stream reads a scan on one goroutine and hands its batches, in order, to
 // consume on another. A batch is valid until consume returns.
-func Stream(ctx context.Context, reader Reader, scan Scan, consume func(batch []*vector.Vector) error) error {
+func (b *batches) stream(ctx context.Context, reader Reader, scan Scan, consume func(batch []*vector.Vector) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	free, full := make(chan []*vector.Vector, batchesInFlight), make(chan []*vector.Vector, batchesInFlight)
-	for range batchesInFlight - 1 {
-		free <- newBatch(scan)
+	for _, batch := range b[1:] {
+		free <- batch
 	}
-	rows := &Rows{Columns: newBatch(scan)}
+	rows := &Rows{Columns: b[0]}
 	rows.flush = func() error {
 		select {
 		case batch := <-free:

@@ -30,8 +30,34 @@ type Database interface {
 	Describe(ctx context.Context, relations []Relation) ([]schema.Table, error)
 	// DescribeQuery returns the columns of a query without running it.
 	DescribeQuery(ctx context.Context, query string) (schema.Table, error)
+	// SeekKey returns a value of scan.Key, or nil if there is no such row. It ignores the scan's conditions.
+	SeekKey(ctx context.Context, scan Scan, seek Seek) (Key, error)
+	Count(ctx context.Context, scan Scan) (int64, error)
 	Close() error
 }
+
+// Seek finds a row in key order: the last, or the one that lies Skip rows past the first after a key.
+type Seek struct {
+	After Key
+	Skip  int64
+	Last  bool
+}
+
+// Splitter is a Reader whose workers can share a snapshot.
+type Splitter interface {
+	// Split calls read with at most count slices that cover the scan, and that are valid until it returns.
+	Split(ctx context.Context, scan Scan, count int, read func([]Slice) error) error
+}
+
+// Slice is one worker's share of a snapshot, in the Splitter's own terms. The zero value is every row.
+type Slice struct{ Snapshot, Condition string }
+
+// TransientError is a fault of the connection or the server that may pass.
+type TransientError struct{ Err error }
+
+func (e TransientError) Error() string { return e.Err.Error() }
+
+func (e TransientError) Unwrap() error { return e.Err }
 
 // Relation is a table or view of a Database.
 type Relation struct {
@@ -56,6 +82,12 @@ type Scan struct {
 	// Where is the user's SQL condition on the rows, if any.
 	Where   string
 	Columns []ScanColumn
+	// Range narrows the rows by the columns of Key.
+	Key   []schema.Column
+	Range Range
+	Slice Slice
+	// Count, if set, gets a database's own count of the rows of all slices, in the read's snapshot.
+	Count *int64
 }
 
 // ScanColumn is a source column, and the form in which to deliver it. A column

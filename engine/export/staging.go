@@ -15,9 +15,28 @@ const (
 	stagingFolder    = ".staging"
 	pendingManifest  = stagingFolder + "/" + manifestFile
 	previousManifest = stagingFolder + "/previous.json"
+	// outdatedMark stands beside an export that a run has set out to replace.
+	outdatedMark = ".outdated"
 )
 
 func staged(path string) string { return stagingFolder + "/" + path }
+
+// MarkOutdated keeps a resumed run from taking the folder's present export for finished.
+// A run of many exports marks them all first.
+func MarkOutdated(ctx context.Context, folder Folder) error {
+	if !exists(ctx, folder, manifestFile) || exists(ctx, folder, outdatedMark) {
+		return nil
+	}
+	return writeFile(ctx, folder, outdatedMark, nil)
+}
+
+func exists(ctx context.Context, folder Folder, path string) bool {
+	file, err := folder.Open(ctx, path)
+	if err == nil {
+		_ = file.Close()
+	}
+	return !errors.Is(err, fs.ErrNotExist)
+}
 
 // promote replaces the previous export with the pending one, if there is one.
 // Each step can be repeated, so it also finishes a promotion that was cut short.
@@ -25,6 +44,12 @@ func promote(ctx context.Context, folder Folder) error {
 	pending, err := readManifest(ctx, folder, pendingManifest)
 	if err != nil {
 		return ignoreAbsence(err)
+	}
+	if current, err := readManifest(ctx, folder, manifestFile); err == nil && current.ID == pending.ID {
+		return folder.Remove(ctx, pendingManifest) // a bucket's move is a copy, and this one was cut short after it
+	}
+	if err := folder.Remove(ctx, checkpointFile); err != nil {
+		return err
 	}
 	if err := ignoreAbsence(folder.Move(ctx, manifestFile, previousManifest)); err != nil {
 		return err
@@ -39,6 +64,9 @@ func promote(ctx context.Context, folder Folder) error {
 	}
 	if err := checkData(ctx, folder, pending); err != nil {
 		return errors.Join(err, folder.Remove(ctx, pendingManifest))
+	}
+	if err := folder.Remove(ctx, outdatedMark); err != nil {
+		return err
 	}
 	return folder.Move(ctx, pendingManifest, manifestFile)
 }
@@ -67,10 +95,16 @@ func ignoreAbsence(err error) error {
 	return err
 }
 
-func clearStaging(ctx context.Context, folder Folder) error {
+// clearStaging removes the checkpoint first, so that none outlives its parts.
+func clearStaging(ctx context.Context, folder Folder, keep map[string]bool) error {
 	paths, err := folder.List(ctx, stagingFolder)
+	if i := slices.Index(paths, checkpointFile); i > 0 {
+		paths[0], paths[i] = paths[i], paths[0]
+	}
 	for _, path := range paths {
-		err = errors.Join(err, folder.Remove(ctx, path))
+		if !keep[path] {
+			err = errors.Join(err, folder.Remove(ctx, path))
+		}
 	}
 	return err
 }

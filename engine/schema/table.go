@@ -33,6 +33,10 @@ type Table struct {
 	Comment    string
 	Columns    []Column
 	PrimaryKey []string
+	// UniqueKeys are the columns of each unique index that can order the rows, the primary key first.
+	UniqueKeys [][]string
+	// EstimatedRows is 0 where the source does not know.
+	EstimatedRows int64
 	// Findings are what the driver noticed, such as a repeated header name.
 	Findings []Finding
 }

@@ -130,6 +130,12 @@ func (o exportOptions) over(base exportOptions) exportOptions {
 	o.Where = cmp.Or(o.Where, base.Where)
 	o.Namespace = cmp.Or(o.Namespace, base.Namespace)
 	o.Mode = cmp.Or(o.Mode, base.Mode)
+	if len(o.ChunkByKey) == 0 {
+		o.ChunkByKey = base.ChunkByKey
+	}
+	o.ChunkRows = cmp.Or(o.ChunkRows, base.ChunkRows)
+	o.Parallel = cmp.Or(o.Parallel, base.Parallel)
+	o.PartSize = cmp.Or(o.PartSize, base.PartSize)
 	o.FileFormat = cmp.Or(o.FileFormat, base.FileFormat)
 	o.TargetTable = cmp.Or(o.TargetTable, base.TargetTable)
 	o.At = cmp.Or(o.At, base.At)
@@ -138,7 +144,10 @@ func (o exportOptions) over(base exportOptions) exportOptions {
 
 // options returns the export options that the flags set.
 func (f Flags) options() (exportOptions, error) {
-	o := exportOptions{Where: f.Where, Mode: f.Mode, FileFormat: f.FileFormat, Compression: f.Compression, Columns: map[string]profile.Override{}}
+	o := exportOptions{
+		Where: f.Where, Mode: f.Mode, ChunkByKey: f.ChunkByKey, ChunkRows: f.ChunkRows, Parallel: f.Parallel, PartSize: f.PartSize,
+		FileFormat: f.FileFormat, Compression: f.Compression, Columns: map[string]profile.Override{},
+	}
 	for _, name := range f.Profiles {
 		o.Profiles = append(o.Profiles, yamlfile.Text{Value: name})
 	}

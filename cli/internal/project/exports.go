@@ -27,6 +27,9 @@ type Export struct {
 	Traces   []profile.Trace
 	Types    export.TypeManifest
 	Encoding export.Encoding
+	PartSize int64
+	// Workers read the export together, and Parallel is how many the run may have while it does.
+	Workers, Parallel int
 	// Plans has a plan for each of the project's targets.
 	Plans []*dialect.Plan
 
@@ -63,12 +66,15 @@ func (p *Project) Exports(ctx context.Context, names []string) ([]*Export, error
 	if err != nil {
 		return nil, err
 	}
+	if exports, err = p.shard(exports); err != nil {
+		return nil, err
+	}
 	describeTables(ctx, exports)
 	for _, e := range exports {
 		p.describe(ctx, e)
 	}
 	var results []*profile.Result
-	sharing := newSharedOverrides(exports, len(names) > 0)
+	sharing := newSharedOverrides(exports, len(names) > 0, p.flags.Shard != "")
 	for _, e := range exports {
 		e.options = sharing.options(e, flagOptions)
 		if err := p.resolve(e); err != nil {
@@ -85,6 +91,7 @@ func (p *Project) Exports(ctx context.Context, names []string) ([]*Export, error
 		}
 	}
 	checkTargetTables(exports)
+	p.shareWorkers(exports)
 	return exports, ctx.Err()
 }
 

@@ -27,6 +27,8 @@ type file struct {
 	ProfilePaths     []yamlfile.Text           `yaml:"profile_paths"`
 	TemplatePaths    []yamlfile.Text           `yaml:"template_paths"`
 	Out              string                    `yaml:"out"`
+	Parallel         int                       `yaml:"parallel"`
+	PartSize         string                    `yaml:"part_size"`
 	Policy           policyEntry               `yaml:"policy"`
 	Targets          map[string]targetSettings `yaml:"targets"`
 	Exports          []entry                   `yaml:"exports"`
@@ -74,6 +76,10 @@ type exportOptions struct {
 	Where           string                      `yaml:"where"`
 	Namespace       string                      `yaml:"namespace"`
 	Mode            string                      `yaml:"mode"`
+	ChunkByKey      []string                    `yaml:"chunk_by_key"`
+	ChunkRows       int                         `yaml:"chunk_rows"`
+	Parallel        int                         `yaml:"parallel"`
+	PartSize        string                      `yaml:"part_size"`
 	FileFormat      string                      `yaml:"file_format"`
 	Compression     string                      `yaml:"compression"`
 	SpreadsheetSafe *bool                       `yaml:"spreadsheet_safe"`

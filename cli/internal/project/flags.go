@@ -22,10 +22,15 @@ type Flags struct {
 	Profiles []string `koanf:"profile"`
 	Columns  []string `koanf:"column"`
 
-	Out         string `koanf:"out"`
-	Mode        string `koanf:"mode"`
-	FileFormat  string `koanf:"file-format"`
-	Compression string `koanf:"compression"`
+	Out         string   `koanf:"out"`
+	Mode        string   `koanf:"mode"`
+	ChunkByKey  []string `koanf:"chunk-by-key"`
+	ChunkRows   int      `koanf:"chunk-rows"`
+	Parallel    int      `koanf:"parallel"`
+	PartSize    string   `koanf:"part-size"`
+	Shard       string   `koanf:"shard"`
+	FileFormat  string   `koanf:"file-format"`
+	Compression string   `koanf:"compression"`
 
 	Targets  []string `koanf:"target"`
 	Location string   `koanf:"location"`

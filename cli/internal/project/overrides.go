@@ -13,12 +13,12 @@ type sharedOverrides struct {
 	exports []*Export
 	byEntry map[*entry][]*Export
 	// partial is set when only some exports were asked for, so an absent column proves nothing.
-	partial bool
-	columns map[*Export]map[string]bool
+	partial, sharded bool
+	columns          map[*Export]map[string]bool
 }
 
-func newSharedOverrides(exports []*Export, partial bool) sharedOverrides {
-	s := sharedOverrides{exports: exports, partial: partial, byEntry: map[*entry][]*Export{}, columns: map[*Export]map[string]bool{}}
+func newSharedOverrides(exports []*Export, named, sharded bool) sharedOverrides {
+	s := sharedOverrides{exports: exports, partial: named || sharded, sharded: sharded, byEntry: map[*entry][]*Export{}, columns: map[*Export]map[string]bool{}}
 	for _, e := range exports {
 		s.byEntry[e.entry] = append(s.byEntry[e.entry], e)
 		s.columns[e] = make(map[string]bool, len(e.table.Columns))
@@ -40,7 +40,7 @@ func (s sharedOverrides) options(e *Export, flags exportOptions) exportOptions {
 			options = own.over(options)
 		}
 	}
-	flags.Columns = s.share(flags.Columns, e, s.exports, false)
+	flags.Columns = s.share(flags.Columns, e, s.exports, s.sharded)
 	return flags.over(options)
 }
 

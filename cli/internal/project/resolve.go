@@ -75,7 +75,8 @@ func (p *Project) plan(e *Export) error {
 	e.Findings = append(e.Findings, e.result.Findings...)
 	e.Layout, e.Traces, e.Where = e.result.Layout, e.result.Traces, e.options.Where
 	e.Types.Comment, e.Types.PrimaryKey = e.table.Comment, e.Layout.PrimaryKey
-	e.checkOptions()
+	e.chooseMode()
+	p.chooseSizes(e)
 	e.chooseEncoding()
 	if e.Encoding.SpreadsheetSafe && len(p.flags.Targets) > 0 {
 		e.fail(e.options.At, "bad_setting", "spreadsheet_safe changes text, so its files cannot be loaded", "leave out --target, or spreadsheet_safe")
@@ -91,16 +92,6 @@ func (p *Project) plan(e *Export) error {
 	}
 	e.Types.Columns = export.DescribeColumns(e.Layout, e.Plans)
 	return nil
-}
-
-func (e *Export) checkOptions() {
-	o := e.options
-	if o.Where != "" && e.database == nil {
-		e.fail(o.At, "bad_setting", "where filters a table, not a file", "remove it")
-	}
-	if o.Mode != "" && o.Mode != "full" {
-		e.fail(o.At, "bad_setting", fmt.Sprintf("mode %q is not available", o.Mode), "write mode: full")
-	}
 }
 
 func (e *Export) chooseEncoding() {

@@ -17,17 +17,18 @@ import (
 // CheckJSON prints the exports with every column and finding.
 func CheckJSON(w io.Writer, exports []*project.Export) error {
 	type checked struct {
-		Name        string                    `json:"name"`
-		Source      string                    `json:"source"`
-		TargetTable string                    `json:"target_table"`
-		PrimaryKey  []string                  `json:"primary_key"`
-		Targets     map[string]dialect.Status `json:"targets"`
-		Columns     []export.ColumnTypes      `json:"columns"`
-		Findings    []schema.Finding          `json:"findings"`
+		Name        string   `json:"name"`
+		Source      string   `json:"source"`
+		TargetTable string   `json:"target_table"`
+		PrimaryKey  []string `json:"primary_key"`
+		readPlan
+		Targets  map[string]dialect.Status `json:"targets"`
+		Columns  []export.ColumnTypes      `json:"columns"`
+		Findings []schema.Finding          `json:"findings"`
 	}
 	all := make([]checked, len(exports))
 	for i, e := range exports {
-		all[i] = checked{e.Name, e.Source, e.Types.TargetTable, orEmpty(e.Types.PrimaryKey), map[string]dialect.Status{}, e.Types.Columns, orEmpty(e.Findings)}
+		all[i] = checked{e.Name, e.Source, e.Types.TargetTable, orEmpty(e.Types.PrimaryKey), readPlanOf(e), map[string]dialect.Status{}, e.Types.Columns, orEmpty(e.Findings)}
 		for _, plan := range e.Plans {
 			all[i].Targets[plan.Dialect.Name] = plan.Status()
 		}
@@ -36,6 +37,32 @@ func CheckJSON(w io.Writer, exports []*project.Export) error {
 		Version int       `json:"version"`
 		Exports []checked `json:"exports"`
 	}{version, all})
+}
+
+// readPlan says how an export's rows are read.
+type readPlan struct {
+	Mode          string   `json:"mode"`
+	Strategy      string   `json:"strategy"`
+	Key           []string `json:"chunk_by_key,omitempty"`
+	EstimatedRows int64    `json:"estimated_rows"`
+}
+
+func readPlanOf(e *project.Export) readPlan {
+	if e.Chunking == nil {
+		return readPlan{"full", "snapshot", nil, e.Layout.Source.EstimatedRows}
+	}
+	return readPlan{"chunked", e.Chunking.Strategy(), e.Chunking.Names(), e.Layout.Source.EstimatedRows}
+}
+
+func (r readPlan) String() string {
+	text := "one snapshot"
+	if r.Key != nil {
+		text = fmt.Sprintf("chunked, %s by (%s)", r.Strategy, strings.Join(r.Key, ", "))
+	}
+	if r.EstimatedRows > 0 {
+		text += ", about " + Count(r.EstimatedRows, "row")
+	}
+	return text
 }
 
 // Check prints the exports, with their columns if asked, then the findings and a summary.
@@ -55,7 +82,7 @@ func Check(w io.Writer, exports []*project.Export, withColumns bool) {
 }
 
 func overview(w io.Writer, exports []*project.Export) {
-	rows := [][]string{{"EXPORT", "COLUMNS", "FIDELITY", "FINDINGS", "TARGETS"}}
+	rows := [][]string{{"EXPORT", "COLUMNS", "FIDELITY", "FINDINGS", "TARGETS", "READ"}}
 	for _, e := range exports {
 		fidelity := schema.Exact
 		for _, m := range e.Layout.Columns {
@@ -66,7 +93,7 @@ func overview(w io.Writer, exports []*project.Export) {
 			statuses = append(statuses, fmt.Sprintf("%s %s", plan.Dialect.Name, plan.Status()))
 		}
 		rows = append(rows, []string{
-			e.Name, fmt.Sprint(len(e.Layout.Columns)), string(fidelity), fmt.Sprint(len(e.Findings)), cmp.Or(strings.Join(statuses, ", "), "-"),
+			e.Name, fmt.Sprint(len(e.Layout.Columns)), string(fidelity), fmt.Sprint(len(e.Findings)), cmp.Or(strings.Join(statuses, ", "), "-"), readPlanOf(e).String(),
 		})
 	}
 	Table(w, "", rows)
@@ -74,7 +101,11 @@ func overview(w io.Writer, exports []*project.Export) {
 
 // Columns prints an export's effective layout, and what each target makes of it.
 func Columns(w io.Writer, e *project.Export) {
-	fmt.Fprintln(w, Printable(e.Name+" from "+e.Source))
+	title := e.Name + " from " + e.Source
+	if e.Layout.Source.Kind.IsDatabase() {
+		title += ": " + readPlanOf(e).String()
+	}
+	fmt.Fprintln(w, Printable(title))
 	rows := [][]string{{"COLUMN", "SOURCE", "TYPE", "NULL", "FIDELITY", "DECIDED BY"}}
 	for _, m := range e.Layout.Columns {
 		source := cmp.Or(m.Source.Native, m.Source.Type.String())

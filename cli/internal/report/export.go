@@ -3,20 +3,25 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/dustin/go-humanize"
 
 	"github.com/typejig/typejig/engine/export"
+	"github.com/typejig/typejig/engine/schema"
 )
 
 // Outcome is how one export of a run ended.
 type Outcome struct {
-	Name     string
-	Folder   string
-	Manifest *export.Manifest
-	Elapsed  time.Duration
-	Err      error
+	Name   string
+	Folder string
+	// Result has no manifest if the export failed.
+	export.Result
+	Elapsed   time.Duration
+	Validated bool
+	Findings  []schema.Finding
+	Err       error
 }
 
 func (o Outcome) bytes() (total int64) {
@@ -29,12 +34,64 @@ func (o Outcome) bytes() (total int64) {
 // Exported prints a finished export, with the misfits that it let through.
 func Exported(w io.Writer, o Outcome) {
 	m := o.Manifest
-	fmt.Fprintln(w, Printable(fmt.Sprintf("%s: %s in %s, %s, %.1fs -> %s",
-		o.Name, Count(m.Rows, "row"), Count(len(m.Parts), "part"), humanize.Bytes(uint64(o.bytes())), o.Elapsed.Seconds(), o.Folder)))
+	how := fmt.Sprintf("%.1fs", o.Elapsed.Seconds())
+	if o.Skipped {
+		how = "skipped, as it was finished at " + m.FinishedAt.Format(time.RFC3339)
+	} else if o.Resumed > 0 {
+		how += ", resumed after " + Count(o.Resumed, "row")
+	}
+	if o.Validated {
+		how += ", validated"
+	}
+	fmt.Fprintln(w, Printable(fmt.Sprintf("%s: %s in %s, %s, %s -> %s",
+		o.Name, Count(m.Rows, "row"), Count(len(m.Parts), "part"), humanize.Bytes(uint64(o.bytes())), how, o.Folder)))
 	for _, misfits := range m.Misfits {
 		fmt.Fprintln(w, Printable(fmt.Sprintf("  %s: %s changed by on_misfit: %s", misfits.Column, Count(misfits.Count, "misfit"), misfits.OnMisfit)))
 		for _, sample := range misfits.Samples {
 			fmt.Fprintln(w, Printable(fmt.Sprintf("    %s: %s %s", sample.Row, sample.Value, sample.Reason)))
 		}
 	}
+}
+
+// ExportedJSON prints a run's summary for a scheduler.
+func ExportedJSON(w io.Writer, outcomes []Outcome) error {
+	type misfits struct {
+		export.Misfits
+		Samples []export.Sample `json:"samples"`
+	}
+	type summary struct {
+		Name     string           `json:"name"`
+		Status   string           `json:"status"`
+		Error    string           `json:"error,omitempty"`
+		Folder   string           `json:"folder"`
+		Rows     int64            `json:"rows"`
+		Parts    int              `json:"parts"`
+		Bytes    int64            `json:"bytes"`
+		Seconds  float64          `json:"seconds"`
+		Misfits  []misfits        `json:"misfits"`
+		Findings []schema.Finding `json:"findings"`
+	}
+	all := make([]summary, len(outcomes))
+	for i, o := range outcomes {
+		s := &all[i]
+		*s = summary{Name: o.Name, Status: "ok", Folder: o.Folder, Seconds: o.Elapsed.Round(time.Millisecond).Seconds(), Misfits: []misfits{}, Findings: orEmpty(o.Findings)}
+		if o.Manifest != nil {
+			s.Rows, s.Parts, s.Bytes = o.Rows, len(o.Parts), o.bytes()
+			for _, tally := range o.Misfits {
+				s.Misfits = append(s.Misfits, misfits{tally, orEmpty(tally.Samples)})
+			}
+		}
+		switch fault := slices.IndexFunc(o.Findings, func(f schema.Finding) bool { return f.Severity == schema.Error }); {
+		case fault >= 0:
+			s.Status, s.Error = "failed", o.Findings[fault].String()
+		case o.Err != nil:
+			s.Status, s.Error = "failed", o.Err.Error()
+		case o.Skipped:
+			s.Status = "skipped"
+		}
+	}
+	return writeJSON(w, struct {
+		Version int       `json:"version"`
+		Exports []summary `json:"exports"`
+	}{version, all})
 }

@@ -1,0 +1,128 @@
+package export
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// readSnapshot reads the whole source as it is at one moment.
+func (job *Job) readSnapshot(ctx context.Context, progress *checkpoint) error {
+	scan, counted := job.scan(), int64(-1)
+	readSlices := func(slices []Slice) error {
+		group, ctx := errgroup.WithContext(ctx)
+		for i, slice := range slices {
+			own := scan
+			if own.Slice = slice; job.Validate && i == 0 {
+				own.Count = &counted
+			}
+			group.Go(func() error {
+				return job.work(ctx, progress, func(w *worker) error { return w.read(ctx, own) })
+			})
+		}
+		return group.Wait()
+	}
+	var err error
+	if splitter, ok := job.Reader.(Splitter); ok && job.Workers > 1 {
+		err = splitter.Split(ctx, scan, job.Workers, readSlices)
+	} else {
+		err = readSlices([]Slice{{}})
+	}
+	if err == nil && counted >= 0 && counted != progress.rows() {
+		err = fmt.Errorf("%d rows were read, but the source counts %d in the same snapshot", progress.rows(), counted)
+	}
+	return err
+}
+
+// task is a chunk, and the rows that it was planned for, if it is new.
+type task struct {
+	*chunk
+	planned int64
+}
+
+// readChunks reads the chunks that no durable part holds, and then plans further ones.
+func (job *Job) readChunks(ctx context.Context, progress *checkpoint) error {
+	scan := job.scan()
+	planner, err := newPlanner(ctx, job.Reader.(Database), scan, job.Chunking)
+	if err != nil {
+		return err
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	tasks := make(chan task)
+	pending := slices.DeleteFunc(slices.Clone(progress.Chunks), func(c *chunk) bool { return c.Part != "" })
+	var last *Range
+	if n := len(progress.Chunks); n > 0 {
+		last = new(progress.Chunks[n-1].Range)
+	}
+	group.Go(func() error {
+		defer close(tasks)
+		return planTasks(ctx, planner, progress, pending, last, tasks)
+	})
+	for range max(job.Workers, 1) {
+		group.Go(func() error {
+			return job.work(ctx, progress, func(w *worker) error { return w.readTasks(ctx, scan, planner, tasks) })
+		})
+	}
+	return group.Wait()
+}
+
+func planTasks(ctx context.Context, planner *planner, progress *checkpoint, pending []*chunk, last *Range, tasks chan<- task) error {
+	for len(pending) > 0 || last == nil || last.Through != nil {
+		var next task
+		if len(pending) > 0 {
+			next.chunk, pending = pending[0], pending[1:]
+		} else {
+			var after Key
+			if next.planned = planner.rows.Load(); last != nil {
+				after = last.Through
+			}
+			keys, err := planner.next(ctx, after)
+			if err != nil {
+				return err
+			}
+			next.chunk, last = progress.addChunk(keys), &keys
+		}
+		select {
+		case tasks <- next:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
+}
+
+func (w *worker) readTasks(ctx context.Context, scan Scan, planner *planner, tasks <-chan task) error {
+	for task := range tasks {
+		started := time.Now()
+		scan.Range = task.Range
+		if err := w.read(ctx, scan); err != nil {
+			return err
+		}
+		planner.learn(task.planned, time.Since(started))
+		w.chunks = append(w.chunks, task.chunk)
+		if err := w.roll(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// countChunks counts the source's rows in short queries.
+func (job *Job) countChunks(ctx context.Context) (total int64, err error) {
+	db, scan := job.Reader.(Database), job.scan()
+	planner, err := newPlanner(ctx, db, scan, job.Chunking)
+	for more := true; more && err == nil; more = scan.Range.Through != nil {
+		started, planned := time.Now(), planner.rows.Load()
+		if scan.Range, err = planner.next(ctx, scan.Range.Through); err != nil {
+			break
+		}
+		var count int64
+		count, err = db.Count(ctx, scan)
+		total += count
+		planner.learn(planned, time.Since(started))
+	}
+	return total, err
+}

@@ -1,0 +1,130 @@
+"""The suites of scripts/bench. Each contender is a whole process, and they take turns."""
+import glob
+import os
+import statistics
+import subprocess
+import sys
+import threading
+import time
+from urllib.parse import urlparse
+
+here = os.path.dirname(os.path.abspath(__file__))
+env = os.environ
+rows, runs = int(env.get("ROWS", 2_000_000)), int(env.get("RUNS", 3))
+database = f"bench_{rows}"
+os.chdir(sys.argv[1])
+
+postgres = env["TYPEJIG_TEST_POSTGRES"].rsplit("/", 1)[0].replace("postgres:", "postgresql:", 1) + "/" + database
+mysql = env["TYPEJIG_TEST_MYSQL"] + database
+psql = [env["TYPEJIG_TEST_PSQL"], "-XqAt", postgres]
+admin = urlparse(mysql)
+mysql_client = [env["TYPEJIG_TEST_MYSQL_CLIENT"], "--no-defaults", "-N", "-h127.0.0.1", f"-P{admin.port}", "-uroot"]
+env["MYSQL_PWD"] = admin.password
+
+
+def output(command, text=None):
+    return subprocess.run(command, input=text, text=True, check=True, stdout=subprocess.PIPE).stdout.strip()
+
+
+def fill_postgres():
+    server = psql[:-1] + [env["TYPEJIG_TEST_POSTGRES"]]
+    if database not in output(server + ["-c", "SELECT datname FROM pg_database"]).split():
+        output(server + ["-c", "CREATE DATABASE " + database])
+        output(psql + ["-v", f"rows={rows}", "-f", here + "/postgres.sql"])
+
+
+def fill_mysql():
+    if database not in output(mysql_client, "SHOW DATABASES").split():
+        output(mysql_client, f"CREATE DATABASE {database}; USE {database}; SET @rows = {rows};" + open(here + "/mysql.sql").read())
+
+
+def measure(command):
+    """Returns seconds, peak MiB and the MB written."""
+    subprocess.run(["rm", "-rf", "out", "peer.parquet"], check=True)
+    started = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    errors = process.stderr.read()
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(errors.decode())
+    files = glob.glob("out/*/data/*") + glob.glob("peer.parquet")
+    return time.perf_counter() - started, usage.ru_maxrss / 1024, sum(map(os.path.getsize, files)) / 1e6
+
+
+def compare(title, contenders):
+    turns = [[measure(command) for command in contenders.values()] for _ in range(runs)]
+    medians = [[statistics.median(figures) for figures in zip(*results)] for results in zip(*turns)]
+    print(f"\n{title:28} seconds  x first  peak MiB  file MB")
+    for name, (seconds, memory, size) in zip(contenders, medians):
+        print(f"  {name:26} {seconds:7.2f}  {seconds / medians[0][0]:7.2f}  {memory:8.0f}  {size:7.0f}", flush=True)
+
+
+def typejig(url, table, *more):
+    return ["./typejig", "export", "--source", url, "--table", table, *more]
+
+
+def peer(name, url, table):
+    return [env[name.upper()], here + "/peers.py", name, url, table, "peer.parquet"]
+
+
+def longest_statement(command, ask):
+    """Samples the age of the server's oldest running statement."""
+    run = threading.Thread(target=measure, args=(command,))
+    run.start()
+    ages = [0.0]
+    while run.is_alive():
+        ages.append(float(ask() or 0))
+    print(f"  longest chunked statement  {max(ages):7.2f}")
+
+
+def postgres_suite():
+    fill_postgres()
+    for table in "orders", "documents":
+        chunked = typejig(postgres, table, "--mode", "chunked")
+        compare("PostgreSQL " + table, {
+            "typejig": typejig(postgres, table),
+            "floor: psql binary COPY": psql + ["-o", "/dev/null", "-c", f"COPY {table} TO STDOUT (FORMAT binary)"],
+            "ADBC": peer("adbc", postgres, table),
+            "ConnectorX": peer("connectorx", postgres, table),
+            "typejig chunked": chunked,
+        })
+        longest_statement(chunked, lambda: output(psql + ["-c", "SELECT extract(epoch FROM max(now() - xact_start)) FROM pg_stat_activity WHERE application_name = 'typejig'"]))
+
+
+def mysql_suite():
+    fill_mysql()
+    url = mysql + "?ssl-mode=DISABLED"  # as the peer has it
+    for table in "orders", "documents":
+        chunked = typejig(url, table, "--mode", "chunked")
+        compare("MySQL " + table, {"typejig": typejig(url, table), "ConnectorX": peer("connectorx", mysql, table), "typejig chunked": chunked})
+        longest_statement(chunked, lambda: output(mysql_client, "SELECT COALESCE(MAX(timer_wait), 0) / 1e12 FROM performance_schema.events_statements_current "
+                                                                f"WHERE current_schema = '{database}' AND end_event_id IS NULL"))
+
+
+def orders_as_csv():
+    fill_postgres()
+    output(psql + ["-c", f"\\copy (SELECT * FROM orders WHERE id <= {rows // 2}) TO orders.csv CSV HEADER"])
+
+
+def files_suite():
+    orders_as_csv()
+    compare(f"CSV of {rows // 2:,} orders", {
+        "typejig": ["./typejig", "export", "--source", "orders.csv"],
+        "DuckDB CLI": [env["TYPEJIG_TEST_DUCKDB"], "-c", "COPY (FROM read_csv('orders.csv', sample_size = -1)) TO 'peer.parquet'"],
+    })
+
+
+def load_suite():
+    orders_as_csv()
+    load = ["./typejig", "load", "--out", "kept", "--to", postgres, "--schema", "loaded", "--if-exists", "replace"]
+    output(typejig(postgres, "orders", "--where", f"id <= {rows // 2}", "--out", "kept"))
+    output(load)
+    compare(f"load of {rows // 2:,} orders", {
+        "typejig": load,
+        "psql \\copy": psql + ["-1", "-c", "TRUNCATE loaded.orders", "-c", "\\copy loaded.orders FROM orders.csv CSV HEADER"],
+    })
+    output(psql + ["-c", "DROP SCHEMA loaded CASCADE"])
+
+
+for suite in sys.argv[2:] or ["postgres", "mysql", "files", "load"]:
+    globals()[suite + "_suite"]()
