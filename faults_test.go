@@ -19,7 +19,7 @@ func newCrashTable(t *testing.T, server string) *testenv.Database {
 	db := servers[server](t)
 	db.Exec(t, "CREATE TABLE digit (d int); INSERT INTO digit VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9);"+
 		"CREATE TABLE t (id int PRIMARY KEY, code varchar(9) NOT NULL UNIQUE, note varchar(99), odd varchar(9));"+
-		"INSERT INTO t SELECT n, CONCAT('k', n), REPEAT(CONCAT(n), 12), CASE WHEN n % 7 = 0 THEN 'x' ELSE '1' END FROM "+
+		"INSERT INTO t SELECT n, CONCAT('k', n), REPEAT(CONCAT(n), 19), CASE WHEN n % 7 = 0 THEN 'x' ELSE '1' END FROM "+
 		"(SELECT a.d + 10 * b.d + 100 * c.d + 1000 * e.d + 10000 * f.d AS n FROM digit a, digit b, digit c, digit e, digit f WHERE f.d < 3) AS q; DROP TABLE digit")
 	return db
 }

@@ -19,8 +19,8 @@ import (
 
 // A row group stays in memory until it ends, so its size bounds the writer's memory.
 const (
-	rowGroupBytes = 32 << 20
-	pageBytes     = 256 << 10
+	rowGroupBytes = 12 << 20
+	pageBytes     = 64 << 10
 )
 
 var codecs = map[string]compress.Compression{
@@ -55,11 +55,14 @@ func newWriter(out io.Writer, layout schema.Layout, encoding export.Encoding) (e
 func (w *writer) open(sample []*vector.Vector) (err error) {
 	properties := []pq.WriterProperty{
 		pq.WithCompression(w.codec), pq.WithDictionaryDefault(false), pq.WithStoreDecimalAsInteger(true),
-		pq.WithDataPageSize(pageBytes), pq.WithRootRepetition(pq.Repetitions.Required),
+		pq.WithAllocator(&recycler{}), pq.WithDataPageSize(pageBytes), pq.WithRootRepetition(pq.Repetitions.Required),
 	}
 	for i, values := range sample {
-		if m := w.layout.Columns[i]; repeats(m.Type, values) {
+		switch m := w.layout.Columns[i]; {
+		case repeats(m.Type, values):
 			properties = append(properties, pq.WithDictionaryPath(pq.ColumnPath{m.Name}, true))
+		case w.codec == compress.Codecs.Snappy && m.Type.Kind.IsTemporal():
+			properties = append(properties, pq.WithCompressionLevelPath(pq.ColumnPath{m.Name}, thorough))
 		}
 	}
 	w.file, err = pqarrow.NewFileWriter(w.schema, w.out, pq.NewWriterProperties(properties...),

@@ -60,6 +60,7 @@ func connect(ctx context.Context, url string) (*pgxpool.Pool, error) {
 	config.MaxConns = maxConnections
 	conn := config.ConnConfig
 	conn.DefaultQueryExecMode = pgx.QueryExecModeDescribeExec // unnamed statements
+	conn.BuildFrontend = newFrontend
 	conn.RuntimeParams["client_encoding"] = "UTF8"
 	if conn.RuntimeParams["application_name"] == "" {
 		conn.RuntimeParams["application_name"] = "typejig"

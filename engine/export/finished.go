@@ -97,14 +97,14 @@ func (f *Finished) streamPart(ctx context.Context, part Part, consume func(batch
 		scan.Columns = append(scan.Columns, ScanColumn{Column: c})
 	}
 	var count int64
-	err := newBatches(scan).stream(ctx, readerFunc(func(ctx context.Context, scan Scan, rows *Rows) error {
+	err := stream(ctx, scan, func(ctx context.Context, rows *Rows) error {
 		file, err := f.Folder.Open(ctx, part.Path)
 		if err != nil {
 			return err
 		}
 		defer file.Close()
 		return f.format.Read(ctx, file, f.Manifest.Encoding, scan, rows)
-	}), scan, func(batch []*vector.Vector) error {
+	}, func(batch []*vector.Vector) error {
 		if i := slices.IndexFunc(batch, func(v *vector.Vector) bool { return len(v.Rejects) > 0 }); i >= 0 {
 			return fmt.Errorf("%s/%s: a value of column %q %s", f.Folder, part.Path, scan.Columns[i].Column.Name, batch[i].Rejects[0].Reason)
 		}
@@ -115,10 +115,4 @@ func (f *Finished) streamPart(ctx context.Context, part Part, consume func(batch
 		err = fmt.Errorf("%s/%s has %d rows, but the manifest says %d: export again", f.Folder, part.Path, count, part.Rows)
 	}
 	return err
-}
-
-type readerFunc func(ctx context.Context, scan Scan, rows *Rows) error
-
-func (read readerFunc) Read(ctx context.Context, scan Scan, rows *Rows) error {
-	return read(ctx, scan, rows)
 }

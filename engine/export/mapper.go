@@ -54,7 +54,6 @@ func (s Scan) index(name string) int {
 // mapper converts a scan's batches to the effective layout, and keeps count of misfits.
 type mapper struct {
 	Input
-	batches    *batches
 	converters []*convert.Converter
 	keys       []keyColumn
 	out        []*vector.Vector
@@ -71,7 +70,7 @@ type keyColumn struct {
 
 func newMapper(input Input) (*mapper, error) {
 	scan := input.scan()
-	m := &mapper{Input: input, batches: newBatches(scan)}
+	m := &mapper{Input: input}
 	for _, mapping := range input.Layout.Columns {
 		converter, err := convert.New(mapping)
 		if err != nil {
@@ -98,9 +97,9 @@ func policyOf(m schema.Mapping) schema.MisfitPolicy {
 	return policy
 }
 
-// stream reads the scan, and hands each converted batch to consume.
-func (m *mapper) stream(ctx context.Context, scan Scan, consume func(batch []*vector.Vector) error) error {
-	return m.batches.stream(ctx, m.Reader, scan, func(batch []*vector.Vector) error {
+// stream converts each batch that read gives, and hands it to consume.
+func (m *mapper) stream(ctx context.Context, read func(context.Context, *Rows) error, consume func(batch []*vector.Vector) error) error {
+	return stream(ctx, m.scan(), read, func(batch []*vector.Vector) error {
 		if err := m.convert(ctx, batch); err != nil {
 			return err
 		}

@@ -20,7 +20,9 @@ func (job *Job) readSnapshot(ctx context.Context, progress *checkpoint) error {
 				own.Count = &counted
 			}
 			group.Go(func() error {
-				return job.work(ctx, progress, func(w *worker) error { return w.read(ctx, own) })
+				return job.work(ctx, progress, func(w *worker) error {
+					return w.write(ctx, func(ctx context.Context, rows *Rows) error { return job.Reader.Read(ctx, own, rows) })
+				})
 			})
 		}
 		return group.Wait()
@@ -94,20 +96,26 @@ func planTasks(ctx context.Context, planner *planner, progress *checkpoint, pend
 	return nil
 }
 
+// readTasks starts each chunk's query while the last chunk is still being written.
 func (w *worker) readTasks(ctx context.Context, scan Scan, planner *planner, tasks <-chan task) error {
-	for task := range tasks {
-		started := time.Now()
-		scan.Range = task.Range
-		if err := w.read(ctx, scan); err != nil {
-			return err
+	return w.write(ctx, func(reading context.Context, rows *Rows) error {
+		for task := range tasks {
+			started := time.Now()
+			scan.Range = task.Range
+			if err := w.Reader.Read(reading, scan, rows); err != nil {
+				return err
+			}
+			planner.learn(task.planned, time.Since(started))
+			err := rows.then(func() error {
+				w.chunks = append(w.chunks, task.chunk)
+				return w.roll(ctx)
+			})
+			if err != nil {
+				return err
+			}
 		}
-		planner.learn(task.planned, time.Since(started))
-		w.chunks = append(w.chunks, task.chunk)
-		if err := w.roll(ctx); err != nil {
-			return err
-		}
-	}
-	return nil
+		return nil
+	})
 }
 
 // countChunks counts the source's rows in short queries.

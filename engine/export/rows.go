@@ -1,9 +1,8 @@
 package export
 
 import (
+	"cmp"
 	"context"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/typejig/typejig/engine/convert"
 	"github.com/typejig/typejig/engine/vector"
@@ -11,12 +10,12 @@ import (
 
 // A batch ends at whichever of these it reaches first.
 const (
-	batchRows  = 8192
-	batchBytes = 2 << 20
+	batchRows  = 4096
+	batchBytes = 512 << 10
 )
 
-// batchesInFlight are one being filled, one waiting and one being consumed.
-const batchesInFlight = 3
+// batchesInFlight let the reader go on while a row group is being written.
+const batchesInFlight = 6
 
 // Rows collects what a Reader reads. For each row the reader appends one value
 // to each of Columns, and then calls End.
@@ -27,6 +26,8 @@ type Rows struct {
 
 	count, bytes int
 	flush        func() error
+	// queue holds the consumer's steps.
+	queue chan func() error
 }
 
 // End finishes a row whose source values took about size bytes.
@@ -42,26 +43,27 @@ func (r *Rows) End(size int) error {
 // Flush is End for a reader that appends many rows at once, a column at a time.
 func (r *Rows) Flush() error { return r.flush() }
 
-// batches are the vectors that one scan after another reuses.
-type batches [batchesInFlight][]*vector.Vector
-
-func newBatches(scan Scan) *batches {
-	var b batches
-	for i := range b {
-		b[i] = newBatch(scan)
+// then ends the batch, and has the consumer run step once it has taken every row so far.
+func (r *Rows) then(step func() error) error {
+	if r.count > 0 {
+		if err := r.flush(); err != nil {
+			return err
+		}
 	}
-	return &b
+	r.queue <- step
+	return nil
 }
 
-// stream reads a scan on one goroutine and hands its batches, in order, to
-// consume on another. A batch is valid until consume returns.
-func (b *batches) stream(ctx context.Context, reader Reader, scan Scan, consume func(batch []*vector.Vector) error) error {
-	group, ctx := errgroup.WithContext(ctx)
-	free, full := make(chan []*vector.Vector, batchesInFlight), make(chan []*vector.Vector, batchesInFlight)
-	for _, batch := range b[1:] {
-		free <- batch
+// stream reads on one goroutine and hands the batches, in order, to consume on
+// another. A batch has the scan's columns, and is valid until consume returns.
+func stream(ctx context.Context, scan Scan, read func(context.Context, *Rows) error, consume func(batch []*vector.Vector) error) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	free := make(chan []*vector.Vector, batchesInFlight)
+	for range batchesInFlight - 1 {
+		free <- newBatch(scan)
 	}
-	rows := &Rows{Columns: b[0]}
+	rows := &Rows{Columns: newBatch(scan), queue: make(chan func() error, 2*batchesInFlight)}
 	rows.flush = func() error {
 		select {
 		case batch := <-free:
@@ -70,29 +72,30 @@ func (b *batches) stream(ctx context.Context, reader Reader, scan Scan, consume 
 				*batch[i], *column = *column, *batch[i]
 			}
 			rows.count, rows.bytes = 0, 0
-			full <- batch
-			return ctx.Err()
+			rows.queue <- func() error {
+				defer func() { free <- batch }()
+				return consume(batch)
+			}
 		case <-ctx.Done():
-			return ctx.Err()
+		}
+		return ctx.Err()
+	}
+	var readErr, consumeErr error
+	go func() {
+		defer close(rows.queue)
+		if readErr = read(ctx, rows); readErr == nil && rows.count > 0 {
+			readErr = rows.flush()
+		}
+	}()
+	for step := range rows.queue {
+		if consumeErr != nil {
+			continue
+		}
+		if consumeErr = step(); consumeErr != nil {
+			cancel()
 		}
 	}
-	group.Go(func() error {
-		defer close(full)
-		if err := reader.Read(ctx, scan, rows); err != nil || rows.count == 0 {
-			return err
-		}
-		return rows.flush()
-	})
-	group.Go(func() error {
-		for batch := range full {
-			if err := consume(batch); err != nil {
-				return err
-			}
-			free <- batch
-		}
-		return nil
-	})
-	return group.Wait()
+	return cmp.Or(consumeErr, readErr)
 }
 
 func newBatch(scan Scan) []*vector.Vector {

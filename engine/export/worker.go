@@ -36,8 +36,8 @@ func (job *Job) work(ctx context.Context, progress *checkpoint, read func(*worke
 	return w.finishPart(ctx)
 }
 
-func (w *worker) read(ctx context.Context, scan Scan) error {
-	return w.mapper.stream(ctx, scan, func(batch []*vector.Vector) error {
+func (w *worker) write(ctx context.Context, read func(context.Context, *Rows) error) error {
+	return w.mapper.stream(ctx, read, func(batch []*vector.Vector) error {
 		if err := w.startPart(ctx); err != nil {
 			return err
 		}

@@ -14,6 +14,11 @@ rows, runs = int(env.get("ROWS", 2_000_000)), int(env.get("RUNS", 3))
 database = f"bench_{rows}"
 os.chdir(sys.argv[1])
 
+# A program that was just written is mapped in larger pieces than an installed one, which adds some 35 MiB of clean pages.
+with open("typejig") as program:
+    os.fsync(program.fileno())
+    os.posix_fadvise(program.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
 postgres = env["TYPEJIG_TEST_POSTGRES"].rsplit("/", 1)[0].replace("postgres:", "postgresql:", 1) + "/" + database
 mysql = env["TYPEJIG_TEST_MYSQL"] + database
 psql = [env["TYPEJIG_TEST_PSQL"], "-XqAt", postgres]
