@@ -19,11 +19,14 @@ func newCheck() *cobra.Command {
 		Short: "Validate the exports and show their effective layout",
 		Example: `  typejig check --type-report --target duckdb
   typejig check --source "$DATABASE_URL" --table orders --profile snake-case
-  typejig check --strict --format json`,
+  typejig check --strict --format json
+  typejig check orders --data --sample 100000 --target bigquery`,
 		RunE: action(check),
 	}
 	command.Flags().Bool("type-report", false, "list every column (implied for a single export)")
 	command.Flags().Bool("strict", false, strictUsage)
+	command.Flags().Bool("data", false, "also read the rows: count misfits, and propose tighter types")
+	command.Flags().Int64("sample", 0, "with --data, read only the first `N` rows")
 	addChoice(command, "format", "the report's format", "table", "json")
 	addExportFlags(command)
 	addTargetFlags(command)
@@ -31,9 +34,24 @@ func newCheck() *cobra.Command {
 }
 
 func check(in *invocation) error {
-	exports, err := in.Exports(in.ctx, in.args)
+	if in.Sample < 0 || (in.Sample > 0 && !in.Data) {
+		return project.Usagef("--sample takes a number of rows, and needs --data")
+	}
+	use := project.Ruled
+	if len(in.Flags.Profiles)+len(in.Flags.Columns) > 0 { // a trial, which the catalog has no say in
+		use = project.Fresh
+	}
+	exports, err := in.Exports(in.ctx, in.args, use)
 	if err != nil {
 		return err
+	}
+	for _, e := range exports {
+		if in.Data {
+			e.Inspect(in.ctx, in.Sample)
+		}
+	}
+	if in.ctx.Err() != nil {
+		return in.ctx.Err()
 	}
 	if in.Format == "json" {
 		if err := report.CheckJSON(in.stdout, exports); err != nil {

@@ -77,7 +77,7 @@ func newRoot() *cobra.Command {
 	root.PersistentFlags().StringP("config", "c", "", "the project `file` (default typejig.yaml)")
 	root.AddCommand(
 		newInfer(), newCheck(), newExplain(), newTest(), newProfiles(), newTargets(),
-		newDDL(), newPlanLoad(), newExport(), newLoad(),
+		newDDL(), newPlanLoad(), newExport(), newLoad(), newPublish(), newDiff(),
 	)
 	return root
 }

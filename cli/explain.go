@@ -29,7 +29,7 @@ func newExplain() *cobra.Command {
 }
 
 func explain(in *invocation) error {
-	exports, err := in.Exports(in.ctx, in.args[:min(len(in.args), 1)])
+	exports, err := in.Exports(in.ctx, in.args[:min(len(in.args), 1)], project.Fresh)
 	if err != nil {
 		return err
 	}
@@ -41,6 +41,7 @@ func explain(in *invocation) error {
 	if len(exports) > 1 && len(in.args) == 0 {
 		return project.Usagef("name the export to explain, such as %s", e.Name)
 	}
+	e.WarnIfStale()
 	traces := e.Traces
 	if len(in.args) == 2 {
 		if traces, err = findTrace(e, in.args[1]); err != nil {
@@ -55,7 +56,7 @@ func explain(in *invocation) error {
 	default:
 		report.ExplainExport(in.stdout, e)
 	}
-	if len(in.args) < 2 || e.Failed() {
+	if len(in.args) < 2 || e.Failed() || (e.Published != nil && len(e.Changes) > 0) {
 		report.Findings(in.stderr, exports)
 	}
 	if err == nil && e.Failed() {

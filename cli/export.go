@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -67,11 +68,12 @@ func runExports(in *invocation) (err error) {
 		}
 		defer run.destination.Close()
 	}
-	exports, err := in.Exports(in.ctx, in.args)
+	exports, err := in.Exports(in.ctx, in.args, project.Ruled)
 	if err != nil {
 		return err
 	}
 	report.Findings(in.stderr, exports)
+	exports = withoutWithheld(exports)
 	report.Cautions(in.stderr, exports)
 	if err := run.prepareFolders(exports); err != nil {
 		return err
@@ -87,6 +89,11 @@ func runExports(in *invocation) (err error) {
 		}
 	}
 	return cmp.Or(err, in.ctx.Err(), summarize(failed, len(exports), "export"))
+}
+
+// withoutWithheld leaves out the new tables that have only been warned of.
+func withoutWithheld(exports []*project.Export) []*project.Export {
+	return slices.DeleteFunc(exports, func(e *project.Export) bool { return e.Withheld && !e.Failed() })
 }
 
 func (run *exportRun) folder(e *project.Export) export.Folder {

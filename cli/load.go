@@ -116,7 +116,9 @@ func (d *destination) plan(types *export.TypeManifest, layout schema.Layout, enc
 		return load, errSpreadsheetSafe
 	}
 	load.Table = d.in.TargetTable(d.dialect, types, layout, encoding)
-	load.Table.Files.Folder = project.Absolute(folder.String()) + "/" + export.DataFolder
+	if folder != nil {
+		load.Table.Files.Folder = project.Absolute(folder.String()) + "/" + export.DataFolder
+	}
 	if load.Plan, err = d.dialect.Plan(load.Table); err != nil {
 		return load, err
 	}

@@ -30,6 +30,9 @@ type settings struct {
 	Resume      bool          `koanf:"resume"`
 	Validate    bool          `koanf:"validate"`
 	ForceUnlock bool          `koanf:"force-unlock"`
+	Data        bool          `koanf:"data"`
+	Sample      int64         `koanf:"sample"`
+	Destructive bool          `koanf:"destructive"`
 	To          string        `koanf:"to"`
 }
 

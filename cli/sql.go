@@ -61,7 +61,7 @@ func (in *invocation) printStatements(statement dialect.Statement) error {
 	if len(in.Targets) == 0 {
 		return project.Usagef("choose a target with --target: %s", strings.Join(in.Dialects.Names(), ", "))
 	}
-	exports, err := in.Exports(in.ctx, in.args)
+	exports, err := in.Exports(in.ctx, in.args, project.Offline)
 	if err != nil {
 		return err
 	}
@@ -71,6 +71,7 @@ func (in *invocation) printStatements(statement dialect.Statement) error {
 	if errorCount, _ := report.Findings(in.stderr, exports); errorCount > 0 {
 		return errReported
 	}
+	exports = withoutWithheld(exports)
 	report.Cautions(in.stderr, exports)
 	var scripts []string
 	for t, target := range in.Targets {

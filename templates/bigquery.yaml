@@ -178,3 +178,22 @@ statements:
     {{ if ne .Format "parquet" }}{{ fail "BigQuery is loaded from Parquet: set file_format: parquet" }}{{ end -}}
     {{ if not (contains "://" .Folder) }}-- BigQuery cannot reach this folder: export to gs://, or copy the files there and give --location.
     {{ end }}
+
+  # For typejig diff.
+  rename_table: |
+    ALTER TABLE {{ .OldTable }} RENAME TO {{ identifier .Name }};
+  add_column: |
+    ALTER TABLE {{ .Table }} ADD COLUMN {{ .New.Identifier }} {{ .New.TargetType }};{{ if .New.Comment }}
+    {{ template "alter_comment" . }}{{ end }}
+  drop_column: |
+    ALTER TABLE {{ .Table }} DROP COLUMN {{ .Old.Identifier }};
+  rename_column: |
+    ALTER TABLE {{ .Table }} RENAME COLUMN {{ .Old.Identifier }} TO {{ .New.Identifier }};
+  alter_type: |
+    {{ if or (not .Widening) .New.Elem .New.Fields (and (hasPrefix "NUMERIC(" .New.TargetType) (eq .Old.TargetType "INT64")) }}{{ fail "it only widens top-level numbers and lengths" }}{{ end -}}
+    ALTER TABLE {{ .Table }} ALTER COLUMN {{ .New.Identifier }} SET DATA TYPE {{ .New.TargetType }};
+  alter_nullable: |
+    {{ if not .New.Nullable }}{{ fail "a column cannot become REQUIRED" }}{{ end -}}
+    {{ if not .New.Elem }}ALTER TABLE {{ .Table }} ALTER COLUMN {{ .New.Identifier }} DROP NOT NULL;{{ end }}
+  alter_comment: |
+    ALTER TABLE {{ .Table }} ALTER COLUMN {{ .New.Identifier }} SET OPTIONS (description = {{ template "description" .New.Comment }});

@@ -133,3 +133,25 @@ statements:
     {{ $structure := "" }}{{ range .Columns }}{{ $structure = printf "%s, %s %s" $structure .Column .FileType }}{{ end -}}
     {{ if contains "://" .Folder }}s3{{ else }}file{{ end }}({{ literal .Glob }}, 'Parquet', {{ literal (trimPrefix ", " $structure) }})
     SETTINGS input_format_parquet_enable_json_parsing = 0, use_hive_partitioning = 0, date_time_overflow_behavior = 'throw'
+
+  # For typejig diff.
+  rename_table: |
+    RENAME TABLE {{ .OldTable }} TO {{ .Table }};
+  add_column: |
+    {{ if contains "Time64(6)" .New.TargetType }}SET enable_time_time64_type = 1;
+    {{ end -}}
+    ALTER TABLE {{ .Table }} ADD COLUMN {{ .New.Identifier }} {{ .New.TargetType }}{{ with .New.Comment }} COMMENT {{ literal . }}{{ end }};
+  drop_column: |
+    {{ if .Old.PrimaryKey }}{{ fail "the column is in the sort key" }}{{ end -}}
+    ALTER TABLE {{ .Table }} DROP COLUMN {{ .Old.Identifier }};
+  rename_column: |
+    {{ if .Old.PrimaryKey }}{{ fail "the column is in the sort key" }}{{ end -}}
+    ALTER TABLE {{ .Table }} RENAME COLUMN {{ .Old.Identifier }} TO {{ .New.Identifier }};
+  alter_type: |
+    {{ if .Old.PrimaryKey }}{{ fail "the column is in the sort key" }}{{ end -}}
+    {{ if and .Old.Nullable (not .New.Nullable) (not .New.Elem) (not .New.Fields) }}{{ fail "it would put a default in place of NULL" }}{{ end -}}
+    ALTER TABLE {{ .Table }} MODIFY COLUMN {{ .New.Identifier }} {{ .New.TargetType }};
+  alter_nullable: |
+    {{/* Nullable is part of the type. */}}
+  alter_comment: |
+    ALTER TABLE {{ .Table }} COMMENT COLUMN {{ .New.Identifier }} {{ literal .New.Comment }};

@@ -38,3 +38,19 @@ statements:
     {{ if ne .Format "parquet" }}{{ fail "Databricks is loaded from Parquet: set file_format: parquet" }}{{ end -}}
     AS SELECT{{ .SelectList }}
     FROM read_files({{ literal .Glob }}, format => 'parquet')
+
+  # For typejig diff.
+  drop_column: |
+    {{ template "column_mapping" . -}}
+    ALTER TABLE {{ .Table }} DROP COLUMN {{ .Old.Identifier }};
+  rename_column: |
+    {{ template "column_mapping" . -}}
+    ALTER TABLE {{ .Table }} RENAME COLUMN {{ .Old.Identifier }} TO {{ .New.Identifier }};
+  alter_type: |
+    {{ if not .Widening }}{{ fail "it only widens types" }}{{ end -}}
+    ALTER TABLE {{ .Table }} SET TBLPROPERTIES ('delta.enableTypeWidening' = 'true');
+    ALTER TABLE {{ .Table }} ALTER COLUMN {{ .New.Identifier }} TYPE {{ .New.TargetType }};
+  alter_nullable: |
+    ALTER TABLE {{ .Table }} ALTER COLUMN {{ .New.Identifier }} {{ if .New.Nullable }}DROP{{ else }}SET{{ end }} NOT NULL;
+  column_mapping: |
+    ALTER TABLE {{ .Table }} SET TBLPROPERTIES ('delta.columnMapping.mode' = 'name');

@@ -69,6 +69,7 @@ sql_types:
   - sql_name in ["BIGINT", "HUGEINT"] && type in ["int8", "int16", "int32", "int64"]
   - sql_name == "INTEGER" && type in ["int8", "int16"] || sql_name == "SMALLINT" && type == "int8"
   - sql_name == "HUGEINT" && type == "uint64"
+  - sql_name in ["DECIMAL", "NUMERIC"] && type matches "int[0-9]" && sql_size - sql_scale >= digits
   - sql_name == "DOUBLE" && type == "float32"
   - sql_name in ["DECIMAL", "NUMERIC"] && type == "decimal" && sql_scale >= scale && sql_size - sql_scale >= precision - scale
   - sql_name == "TIMESTAMP WITH TIME ZONE" && type == "timestamptz"
@@ -131,3 +132,21 @@ statements:
     {{- else -}}
     read_parquet({{ $glob }}, hive_partitioning = false)
     {{- end }}
+
+  # For typejig diff.
+  rename_table: |
+    ALTER TABLE {{ .OldTable }} RENAME TO {{ identifier .Name }};
+  add_column: |
+    ALTER TABLE {{ .Table }} ADD COLUMN {{ .New.Identifier }} {{ .New.TargetType }};{{ if .New.Comment }}
+    {{ template "alter_comment" . }}{{ end }}
+  drop_column: |
+    ALTER TABLE {{ .Table }} DROP COLUMN {{ .Old.Identifier }};
+  rename_column: |
+    ALTER TABLE {{ .Table }} RENAME COLUMN {{ .Old.Identifier }} TO {{ .New.Identifier }};
+  alter_type: |
+    {{ if .Old.PrimaryKey }}{{ fail "a key's type is fixed" }}{{ end -}}
+    ALTER TABLE {{ .Table }} ALTER COLUMN {{ .New.Identifier }} TYPE {{ .New.TargetType }};
+  alter_nullable: |
+    ALTER TABLE {{ .Table }} ALTER COLUMN {{ .New.Identifier }} {{ if .New.Nullable }}DROP{{ else }}SET{{ end }} NOT NULL;
+  alter_comment: |
+    COMMENT ON COLUMN {{ .Table }}.{{ .New.Identifier }} IS {{ literal .New.Comment }};

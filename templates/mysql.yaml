@@ -126,6 +126,7 @@ sql_types:
   - sql_name == "BIGINT" && type in ["int8", "int16", "int32"] || sql_name == "INT" && type in ["int8", "int16"] || sql_name == "SMALLINT" && type == "int8"
   - sql_name == "DOUBLE" && !sql_sized && type == "float32"
   - sql_name in ["DECIMAL", "NUMERIC"] && type == "decimal" && sql_scale >= scale && sql_size - sql_scale >= precision - scale
+  - sql_name in ["DECIMAL", "NUMERIC"] && type matches "int[0-9]" && sql_size - sql_scale >= digits
   # A value outside its years fails the load.
   - sql_name == "TIMESTAMP" && sql_size == 6 && type == "timestamptz"
 
@@ -170,3 +171,19 @@ statements:
     DELETE FROM {{ .Table }}
   insert: |
     INSERT INTO {{ .Table }} ({{ .ColumnList }}) VALUES
+
+  # For typejig diff.
+  rename_table: |
+    ALTER TABLE {{ .OldTable }} RENAME TO {{ .Table }};
+  add_column: |
+    ALTER TABLE {{ .Table }} ADD COLUMN {{ template "column" .New }};
+  drop_column: |
+    ALTER TABLE {{ .Table }} DROP COLUMN {{ .Old.Identifier }};
+  rename_column: |
+    ALTER TABLE {{ .Table }} RENAME COLUMN {{ .Old.Identifier }} TO {{ .New.Identifier }};
+  alter_type: |
+    ALTER TABLE {{ .Table }} MODIFY COLUMN {{ template "column" .New }};
+  alter_nullable: |
+    ALTER TABLE {{ .Table }} MODIFY COLUMN {{ template "column" .New }};
+  alter_comment: |
+    ALTER TABLE {{ .Table }} MODIFY COLUMN {{ template "column" .New }};

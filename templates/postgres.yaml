@@ -94,7 +94,7 @@ sql_types:
   - sql_name in ["TEXT", "VARCHAR", "CHARACTER VARYING"] && type in ["string", "enum", "json", "uuid"] && (!sql_sized || length > 0 && sql_size >= length)
   - sql_name == "BIGINT" && type in ["int8", "int16", "int32"] || sql_name in ["INTEGER", "INT"] && type in ["int8", "int16", "int32"]
   - sql_name in ["NUMERIC", "DECIMAL"] && type == "decimal" && (!sql_sized || sql_scale >= scale && sql_size - sql_scale >= precision - scale)
-  - sql_name in ["NUMERIC", "DECIMAL"] && type contains "int" && type != "interval" && (!sql_sized || sql_size - sql_scale >= 20)
+  - sql_name in ["NUMERIC", "DECIMAL"] && type matches "int[0-9]" && (!sql_sized || sql_size - sql_scale >= digits)
   - sql_name == "DOUBLE PRECISION" && type == "float32"
   - sql_name in ["JSON", "JSONB"] && target_name in ["JSONB", sql_name]
   - sql_name == "TEXT[]" && target_name == "VARCHAR []"
@@ -163,3 +163,20 @@ statements:
     TRUNCATE {{ .Table }};
   copy: |
     COPY {{ .Table }} ({{ .ColumnList }}) FROM STDIN
+
+  # For typejig diff.
+  rename_table: |
+    ALTER TABLE {{ .OldTable }} RENAME TO {{ identifier .Name }};
+  add_column: |
+    ALTER TABLE {{ .Table }} ADD COLUMN {{ .New.Identifier }} {{ .New.TargetType }};{{ if .New.Comment }}
+    {{ template "alter_comment" . }}{{ end }}
+  drop_column: |
+    ALTER TABLE {{ .Table }} DROP COLUMN {{ .Old.Identifier }};
+  rename_column: |
+    ALTER TABLE {{ .Table }} RENAME COLUMN {{ .Old.Identifier }} TO {{ .New.Identifier }};
+  alter_type: |
+    ALTER TABLE {{ .Table }} ALTER COLUMN {{ .New.Identifier }} TYPE {{ .New.TargetType }}{{ if ne .Old.Type .New.Type }} USING CAST({{ .New.Identifier }} AS {{ .New.TargetType }}){{ end }};
+  alter_nullable: |
+    ALTER TABLE {{ .Table }} ALTER COLUMN {{ .New.Identifier }} {{ if .New.Nullable }}DROP{{ else }}SET{{ end }} NOT NULL;
+  alter_comment: |
+    COMMENT ON COLUMN {{ .Table }}.{{ .New.Identifier }} IS {{ literal .New.Comment }};

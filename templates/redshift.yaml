@@ -138,3 +138,21 @@ statements:
     {{ if ne .Format "parquet" }}{{ fail "Redshift is loaded from Parquet: set file_format: parquet" }}{{ end -}}
     {{ if not (hasPrefix "s3://" .Folder) }}-- Redshift cannot reach this folder: export to s3://, or copy the files there and give --location.
     {{ end }}
+
+  # For typejig diff.
+  rename_table: |
+    ALTER TABLE {{ .OldTable }} RENAME TO {{ identifier .Name }};
+  add_column: |
+    ALTER TABLE {{ .Table }} ADD COLUMN {{ .New.Identifier }} {{ .New.TargetType }};{{ if .New.Comment }}
+    {{ template "alter_comment" . }}{{ end }}
+  drop_column: |
+    ALTER TABLE {{ .Table }} DROP COLUMN {{ .Old.Identifier }};
+  rename_column: |
+    ALTER TABLE {{ .Table }} RENAME COLUMN {{ .Old.Identifier }} TO {{ .New.Identifier }};
+  alter_type: |
+    {{ if not (and (hasPrefix "VARCHAR" .Old.TargetType) (hasPrefix "VARCHAR" .New.TargetType) (not .Old.PrimaryKey)) }}{{ fail "it only resizes a VARCHAR that is no key" }}{{ end -}}
+    ALTER TABLE {{ .Table }} ALTER COLUMN {{ .New.Identifier }} TYPE {{ .New.TargetType }};
+  alter_nullable: |
+    {{ fail "NOT NULL is fixed when the table is created" }}
+  alter_comment: |
+    COMMENT ON COLUMN {{ .Table }}.{{ .New.Identifier }} IS {{ literal .New.Comment }};

@@ -129,3 +129,21 @@ statements:
     {{ if ne .Format "parquet" }}{{ fail "Snowflake is loaded from Parquet: set file_format: parquet" }}{{ end -}}
     {{ if not (hasPrefix "@" .Folder) }}-- Snowflake reads through a stage: make one for the out folder, and give --location @STAGE.
     {{ end }}
+
+  # For typejig diff.
+  rename_table: |
+    ALTER TABLE {{ .OldTable }} RENAME TO {{ .Table }};
+  add_column: |
+    ALTER TABLE {{ .Table }} ADD COLUMN {{ .New.Identifier }} {{ .New.TargetType }};{{ if .New.Comment }}
+    {{ template "alter_comment" . }}{{ end }}
+  drop_column: |
+    ALTER TABLE {{ .Table }} DROP COLUMN {{ .Old.Identifier }};
+  rename_column: |
+    ALTER TABLE {{ .Table }} RENAME COLUMN {{ .Old.Identifier }} TO {{ .New.Identifier }};
+  alter_type: |
+    {{ if not (or (and .Widening (hasPrefix "VARCHAR" .Old.TargetType) (hasPrefix "VARCHAR" .New.TargetType)) (and (hasPrefix "NUMBER" .Old.TargetType) (hasPrefix "NUMBER" .New.TargetType) (eq .Old.Scale .New.Scale))) }}{{ fail "it only lengthens VARCHAR and changes a NUMBER's precision" }}{{ end -}}
+    ALTER TABLE {{ .Table }} ALTER COLUMN {{ .New.Identifier }} SET DATA TYPE {{ .New.TargetType }};
+  alter_nullable: |
+    ALTER TABLE {{ .Table }} ALTER COLUMN {{ .New.Identifier }} {{ if .New.Nullable }}DROP{{ else }}SET{{ end }} NOT NULL;
+  alter_comment: |
+    COMMENT ON COLUMN {{ .Table }}.{{ .New.Identifier }} IS {{ literal .New.Comment }};

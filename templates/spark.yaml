@@ -123,3 +123,25 @@ statements:
       {{ .Column }} {{ .FileType }}
     {{- end }}
     ) USING parquet OPTIONS (path = {{ literal (regexReplaceAll `^s3://` .Folder "s3a://") }})
+
+  # For typejig diff.
+  rename_table: |
+    ALTER TABLE {{ .OldTable }} RENAME TO {{ .Table }};
+  add_column: |
+    ALTER TABLE {{ .Table }} ADD COLUMN {{ .New.Identifier }} {{ .New.TargetType }};{{ if .New.Comment }}
+    {{ template "alter_comment" . }}{{ end }}
+  drop_column: |
+    {{ if eq (lower (default "parquet" .Options.using)) "parquet" }}{{ fail "a plain Parquet table can only gain columns" }}{{ end -}}
+    ALTER TABLE {{ .Table }} DROP COLUMN {{ .Old.Identifier }};
+  rename_column: |
+    {{ if eq (lower (default "parquet" .Options.using)) "parquet" }}{{ fail "a plain Parquet table can only gain columns" }}{{ end -}}
+    ALTER TABLE {{ .Table }} RENAME COLUMN {{ .Old.Identifier }} TO {{ .New.Identifier }};
+  alter_type: |
+    {{ if eq (lower (default "parquet" .Options.using)) "parquet" }}{{ fail "a plain Parquet table can only gain columns" }}{{ end -}}
+    {{ if not .Widening }}{{ fail "it only widens types" }}{{ end -}}
+    ALTER TABLE {{ .Table }} ALTER COLUMN {{ .New.Identifier }} TYPE {{ .New.TargetType }};
+  alter_nullable: |
+    {{ if eq (lower (default "parquet" .Options.using)) "parquet" }}{{ fail "a plain Parquet table can only gain columns" }}{{ end -}}
+    ALTER TABLE {{ .Table }} ALTER COLUMN {{ .New.Identifier }} {{ if .New.Nullable }}DROP{{ else }}SET{{ end }} NOT NULL;
+  alter_comment: |
+    ALTER TABLE {{ .Table }} ALTER COLUMN {{ .New.Identifier }} COMMENT {{ literal .New.Comment }};

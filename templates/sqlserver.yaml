@@ -142,3 +142,23 @@ statements:
       {{ .Column }} {{ .FileType }}
     {{- end }}
     ) AS files
+
+  # For typejig diff.
+  rename_table: |
+    EXEC sp_rename {{ literal .OldTable }}, {{ literal .Name }};
+  add_column: |
+    ALTER TABLE {{ .Table }} ADD {{ .New.Identifier }} {{ .New.TargetType }} NULL;{{ if .New.Comment }}
+    {{ template "alter_comment" . }}{{ end }}
+  drop_column: |
+    ALTER TABLE {{ .Table }} DROP COLUMN {{ .Old.Identifier }};
+  rename_column: |
+    EXEC sp_rename {{ literal (print .Table "." .Old.Identifier) }}, {{ literal .New.Name }}, N'COLUMN';
+  alter_type: |
+    {{ if .Old.PrimaryKey }}{{ fail "a key's type is fixed" }}{{ end -}}
+    ALTER TABLE {{ .Table }} ALTER COLUMN {{ .New.Identifier }} {{ .New.TargetType }}{{ if not .New.Nullable }} NOT{{ end }} NULL;
+  alter_nullable: |
+    {{ if .Old.PrimaryKey }}{{ fail "a key's type is fixed" }}{{ end -}}
+    ALTER TABLE {{ .Table }} ALTER COLUMN {{ .New.Identifier }} {{ .New.TargetType }}{{ if not .New.Nullable }} NOT{{ end }} NULL;
+  alter_comment: |
+    EXEC sp_{{ if and .Old .Old.Comment }}update{{ else }}add{{ end }}extendedproperty N'MS_Description', {{ literal .New.Comment }},
+      N'SCHEMA', {{ literal (default "dbo" (last (splitList "." .SchemaName))) }}, N'TABLE', {{ literal .Name }}, N'COLUMN', {{ literal .New.Name }};

@@ -115,3 +115,22 @@ statements:
       {{ .Column }} {{ .FileType }}
     {{- end }}
     ) WITH (external_location = {{ literal .Folder }}, format = 'PARQUET');
+
+  # For typejig diff.
+  rename_table: |
+    ALTER TABLE {{ .OldTable }} RENAME TO {{ .Table }};
+  add_column: |
+    ALTER TABLE {{ .Table }} ADD COLUMN {{ .New.Identifier }} {{ .New.TargetType }};{{ if .New.Comment }}
+    {{ template "alter_comment" . }}{{ end }}
+  drop_column: |
+    ALTER TABLE {{ .Table }} DROP COLUMN {{ .Old.Identifier }};
+  rename_column: |
+    ALTER TABLE {{ .Table }} RENAME COLUMN {{ .Old.Identifier }} TO {{ .New.Identifier }};
+  alter_type: |
+    {{ if not (and .Widening (or (eq .New.TargetType "BIGINT") (eq .Old.TargetType "REAL") (and (eq .New.Type "decimal") (eq .Old.Type "decimal") (eq .Old.Scale .New.Scale)))) }}{{ fail "Iceberg only widens INTEGER, REAL and a decimal's precision" }}{{ end -}}
+    ALTER TABLE {{ .Table }} ALTER COLUMN {{ .New.Identifier }} SET DATA TYPE {{ .New.TargetType }};
+  alter_nullable: |
+    {{ if not .New.Nullable }}{{ fail "there is no SET NOT NULL" }}{{ end -}}
+    ALTER TABLE {{ .Table }} ALTER COLUMN {{ .New.Identifier }} DROP NOT NULL;
+  alter_comment: |
+    COMMENT ON COLUMN {{ .Table }}.{{ .New.Identifier }} IS {{ literal .New.Comment }};

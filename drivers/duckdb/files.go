@@ -11,6 +11,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/typejig/typejig/drivers/duckdb/internal/infer"
 	"github.com/typejig/typejig/engine/export"
 	"github.com/typejig/typejig/engine/schema"
 )
@@ -62,6 +63,9 @@ func OpenFiles(ctx context.Context, paths []string, stdin io.Reader, options Opt
 	}
 	return f, nil
 }
+
+// IsEmpty reports whether a feed's column had no value to infer its type from.
+func IsEmpty(c schema.Column) bool { return c.Native == infer.Empty }
 
 // Close removes the temporary copies.
 func (f *Files) Close() error { return os.RemoveAll(f.spool.folder) }

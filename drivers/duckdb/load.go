@@ -33,6 +33,20 @@ func (loader) Dialect() string { return "duckdb" }
 
 func (loader) Close() error { return nil }
 
+func (l loader) Columns(ctx context.Context, schemaName, table string) (map[string]string, error) {
+	db, err := sql.Open("duckdb", l.path+"?access_mode=read_only&"+loaderSettings)
+	if err != nil {
+		return nil, fmt.Errorf("open %s: %w", l.path, err)
+	}
+	defer db.Close()
+	tx, err := db.BeginTx(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer tx.Rollback() //nolint:errcheck // nothing was written
+	return existingColumns(ctx, tx, cmp.Or(schemaName, "main"), table)
+}
+
 // Load opens the file anew for each export, because what DuckDB may read can only be narrowed.
 func (l loader) Load(ctx context.Context, load export.Load) (err error) {
 	db, err := sql.Open("duckdb", l.path+"?"+loaderSettings)

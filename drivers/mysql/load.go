@@ -24,6 +24,17 @@ func NewLoader(ctx context.Context, url string) (export.Loader, error) {
 	return loader{s}, err
 }
 
+func (l loader) Columns(ctx context.Context, schemaName, table string) (sqlTypes map[string]string, err error) {
+	err = l.inTransaction(ctx, func(conn *sql.Conn) error {
+		database, err := databaseOf(ctx, conn, schemaName)
+		if err == nil {
+			sqlTypes, err = existingColumns(ctx, conn, database, table)
+		}
+		return err
+	})
+	return sqlTypes, err
+}
+
 // loading is one load on its own connection.
 type loading struct {
 	export.Load

@@ -34,6 +34,14 @@ func (l loader) Close() error {
 	return nil
 }
 
+func (l loader) Columns(ctx context.Context, schemaName, table string) (sqlTypes map[string]string, err error) {
+	err = pgx.BeginFunc(ctx, l.pool, func(tx pgx.Tx) error {
+		sqlTypes, err = existingColumns(ctx, tx, inSchema(schemaName, table))
+		return err
+	})
+	return sqlTypes, err
+}
+
 func (l loader) Load(ctx context.Context, load export.Load) error {
 	return pgx.BeginTxFunc(ctx, l.pool, pgx.TxOptions{BeginQuery: "BEGIN; " + fixedSettings}, func(tx pgx.Tx) error {
 		// Two loads of one schema take turns, so that neither misses the other in the ledger.

@@ -1,11 +1,12 @@
 package dialect
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/typejig/typejig/engine/schema"
 )
 
 // sqlTypeEnv is what a condition under sql_types sees: the effective column,
@@ -15,6 +16,8 @@ type sqlTypeEnv struct {
 	Length    int    `expr:"length"`
 	Precision int    `expr:"precision"`
 	Scale     int    `expr:"scale"`
+	// Digits is the most that a value of an integer type has.
+	Digits int `expr:"digits"`
 	// Name is in upper case, without its sizes.
 	Name string `expr:"sql_name"`
 	// Size and SQLScale are the numbers in its parentheses, or 0.
@@ -38,7 +41,7 @@ func (d *Dialect) holds(sqlType string, c *column) (bool, error) {
 	if c.Status != Fail && squeeze(sqlType) == squeeze(c.TargetType) {
 		return true, nil
 	}
-	env := sqlTypeEnv{Type: c.Type, Length: c.Length, Precision: c.Precision, Scale: c.Scale}
+	env := sqlTypeEnv{Type: c.Type, Length: c.Length, Precision: c.Precision, Scale: c.Scale, Digits: schema.Type{Kind: schema.Kind(c.Type)}.Digits()}
 	env.Name, env.Target = sqlName(sqlType), sqlName(c.TargetType)
 	if sizes := sqlSizes.FindStringSubmatch(sqlType); sizes != nil {
 		env.Sized = true
@@ -65,26 +68,34 @@ func (d *Dialect) overrideType(c *column, sqlType string, effective fmt.Stringer
 	return err
 }
 
-// CheckExisting refuses a table, given as the SQL type of each column by name,
-// that lacks a column of the plan or is not shown to hold all of its values.
-func (p *Plan) CheckExisting(sqlTypes map[string]string) error {
+// Shortfall is a column that an existing table lacks, or has in a type that is not shown to hold its values.
+type Shortfall struct {
+	// Has is empty if the table lacks the column.
+	Column, Has, Needs string
+}
+
+func (s Shortfall) Error() string {
+	if s.Has == "" {
+		return fmt.Sprintf("the existing table has no column %q: add it as %s, or drop the table", s.Column, s.Needs)
+	}
+	return fmt.Sprintf("column %q of the existing table is %s, which may change the export's values: alter it to %s, or drop the table", s.Column, s.Has, s.Needs)
+}
+
+// Shortfalls compares the plan with a table, given as the SQL type of each column by name.
+func (p *Plan) Shortfalls(sqlTypes map[string]string) (shortfalls []Shortfall, err error) {
 	folded := make(map[string]string, len(sqlTypes))
 	for name, sqlType := range sqlTypes {
 		folded[strings.ToLower(name)] = sqlType
 	}
-	var errs []error
 	for _, c := range p.table.Columns {
 		sqlType, exists := folded[strings.ToLower(c.Name)]
-		if !exists {
-			errs = append(errs, fmt.Errorf("the existing table has no column %q: add it as %s, or drop the table", c.Name, c.TargetType))
-			continue
-		}
 		holds, err := p.Dialect.holds(sqlType, c)
-		if err == nil && !holds {
-			err = fmt.Errorf("column %q of the existing table is %s, which may change the export's values: alter it to %s, or drop the table",
-				c.Name, sqlType, c.TargetType)
+		if err != nil {
+			return nil, err
 		}
-		errs = append(errs, err)
+		if !exists || !holds {
+			shortfalls = append(shortfalls, Shortfall{c.Name, sqlType, c.TargetType})
+		}
 	}
-	return errors.Join(errs...)
+	return shortfalls, nil
 }

@@ -11,6 +11,8 @@ import (
 type Loader interface {
 	// Dialect names the template that plans this database's tables.
 	Dialect() string
+	// Columns returns the SQL type of each column of a table, by name. A table that does not exist has none.
+	Columns(ctx context.Context, schemaName, table string) (map[string]string, error)
 	// Load leaves the table as it was if it fails.
 	Load(ctx context.Context, load Load) error
 	Close() error
@@ -37,5 +39,9 @@ func (l Load) Admit(existing map[string]string) (appending bool, err error) {
 	case l.Table.IfExists != dialect.Append && l.Table.IfExists != dialect.Replace:
 		return false, errors.New("the table already exists: choose --if-exists replace or append")
 	}
-	return l.Table.IfExists == dialect.Append, l.Plan.CheckExisting(existing)
+	shortfalls, err := l.Plan.Shortfalls(existing)
+	for _, shortfall := range shortfalls {
+		err = errors.Join(err, shortfall)
+	}
+	return l.Table.IfExists == dialect.Append, err
 }

@@ -118,19 +118,16 @@ func (w *worker) readTasks(ctx context.Context, scan Scan, planner *planner, tas
 	})
 }
 
-// countChunks counts the source's rows in short queries.
-func (job *Job) countChunks(ctx context.Context) (total int64, err error) {
-	db, scan := job.Reader.(Database), job.scan()
-	planner, err := newPlanner(ctx, db, scan, job.Chunking)
+// eachChunk calls use with one chunk after another.
+func (in Input) eachChunk(ctx context.Context, use func(Scan) error) error {
+	scan := in.scan()
+	planner, err := newPlanner(ctx, in.Reader.(Database), scan, in.Chunking)
 	for more := true; more && err == nil; more = scan.Range.Through != nil {
 		started, planned := time.Now(), planner.rows.Load()
-		if scan.Range, err = planner.next(ctx, scan.Range.Through); err != nil {
-			break
+		if scan.Range, err = planner.next(ctx, scan.Range.Through); err == nil {
+			err = use(scan)
 		}
-		var count int64
-		count, err = db.Count(ctx, scan)
-		total += count
 		planner.learn(planned, time.Since(started))
 	}
-	return total, err
+	return err
 }

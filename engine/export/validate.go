@@ -19,7 +19,13 @@ func (job *Job) validateStaged(ctx context.Context, manifest *Manifest) error {
 	if job.Chunking == nil {
 		return nil // the snapshot was counted as it was read
 	}
-	if count, err := job.countChunks(ctx); err != nil {
+	var count int64
+	err := job.eachChunk(ctx, func(chunk Scan) error {
+		rows, err := job.Reader.(Database).Count(ctx, chunk)
+		count += rows
+		return err
+	})
+	if err != nil {
 		job.warn("the source's rows could not be counted: %v", err)
 	} else if count != manifest.Rows {
 		job.warn("the export has %d rows, and the source now has %d: chunks are not one snapshot", manifest.Rows, count)

@@ -35,6 +35,11 @@ func (r *resolver) newColumn(source schema.Column, path string, primaryKey bool)
 }
 
 func (c *column) applyRules() {
+	if l := c.fed[c.path]; l != nil { // the feed's profiles have had their say
+		c.apply(l)
+		c.trace.Steps = []Step{{Profile: l.label, Outcome: Matched, Winner: l.decision()}}
+		return
+	}
 	for _, profile := range c.attached {
 		step := Step{Profile: profile.Name, Required: profile.required, Outcome: NoMatch, Reason: profile.outside}
 		if profile.outside != "" {

@@ -26,6 +26,9 @@ func (c *column) members(t schema.Type) (schema.Type, []schema.Mapping) {
 		if l := c.memberLayer(wanted.Type, t.Kind); l != nil {
 			member.apply(l)
 		}
+		if l := c.fed[member.path]; l != nil && t.Kind == schema.List {
+			member.apply(l)
+		}
 		mapping, kept := member.finish()
 		if !kept {
 			continue
@@ -49,7 +52,7 @@ func sourceOf(wanted schema.Column, sources []schema.Column, likelyIndex int) sc
 	if i := slices.IndexFunc(sources, func(s schema.Column) bool { return s.Name == wanted.Name }); i >= 0 {
 		return sources[i]
 	}
-	return schema.Column{Name: wanted.Name, Type: schema.Type{Kind: schema.JSON}, Nullable: true, Form: schema.JSONForm}
+	return schema.MemberOfJSON(wanted.Name)
 }
 
 // memberLayer passes a declared type down to a member, and a list's conversion settings to its element.

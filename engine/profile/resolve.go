@@ -18,6 +18,8 @@ type Request struct {
 	// Overrides are keyed by source name, or by a path such as "contacts[].email".
 	Overrides map[string]Override
 	Policy    Policy
+	// Feed, if set, decides the columns that it knows, in place of the profiles.
+	Feed *Feed
 
 	// Connection, Namespace and Paths are for the profiles' scopes.
 	Connection, Namespace string
@@ -52,8 +54,8 @@ func Resolve(request Request) *Result {
 type resolver struct {
 	Request
 	*Result
-	attached  []attachment
-	overrides map[string]*layer
+	attached       []attachment
+	overrides, fed map[string]*layer
 	// paths has every name that an override could use.
 	paths map[string]bool
 }
@@ -65,6 +67,7 @@ func resolve(request Request, subject subject) *Result {
 	r.attached = slices.Concat(own, required)
 	r.Findings = slices.Concat(request.Table.Findings, ownFindings, requiredFindings)
 	r.compileOverrides()
+	r.tieToFeed()
 	for _, source := range request.Table.Columns {
 		r.notePaths(source, source.Name)
 		c := r.newColumn(source, source.Name, slices.Contains(request.Table.PrimaryKey, source.Name))

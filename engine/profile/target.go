@@ -42,6 +42,8 @@ type Override struct {
 	SQLType map[string]string `yaml:"sql_type"`
 	// Reason is needed to undo the drop of a required profile.
 	Reason string `yaml:"reason"`
+	// From names the feed's source column that a query has aliased.
+	From string `yaml:"from"`
 	// At is where the override is written, for findings.
 	At schema.Position
 }
@@ -56,6 +58,7 @@ func (o Override) Over(base Override) Override {
 	if o.SQLType == nil {
 		o.SQLType = base.SQLType
 	}
+	o.From = cmp.Or(o.From, base.From)
 	o.Accept, o.Reason, o.At = slices.Concat(base.Accept, o.Accept), cmp.Or(o.Reason, base.Reason), cmp.Or(o.At, base.At)
 	return o
 }

@@ -77,6 +77,11 @@ func (c Column) Members() []Column {
 	return members
 }
 
+// MemberOfJSON returns the source of a member that a declared type has and the source's type does not.
+func MemberOfJSON(name string) Column {
+	return Column{Name: name, Type: Type{Kind: JSON}, Nullable: true, Form: JSONForm}
+}
+
 // MemberPath returns the name by which overrides and findings know a member:
 // "contacts[]" for a list's element, "contacts[].email" for a field.
 func MemberPath(parent, member string) string {

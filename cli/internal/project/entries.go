@@ -54,7 +54,11 @@ func (p *Project) projectEntries() ([]entry, error) {
 		return nil, fmt.Errorf("%s lists no exports: add one under exports, or give --source", p.path)
 	}
 	var errs []error
-	for _, e := range p.file.Exports {
+	for i, e := range p.file.Exports {
+		if feed := slices.IndexFunc(p.file.Exports, func(other entry) bool { return other.gives(e.Feed) }); e.Source.Value == "" && feed >= 0 {
+			e.Source = p.file.Exports[feed].Source
+			p.file.Exports[i] = e
+		}
 		if fault := e.fault(); fault != "" {
 			errs = append(errs, fmt.Errorf("%s: %s", e.Options.At, fault))
 		}
@@ -64,6 +68,8 @@ func (p *Project) projectEntries() ([]entry, error) {
 
 func (e entry) fault() string {
 	switch {
+	case e.Feed != "" && e.Query == "":
+		return "an export of a feed needs a query"
 	case e.Source.Value == "":
 		return "an export needs a source: a name under sources, a URL, a file or a glob"
 	case e.Query != "" && len(e.Table) > 0:
@@ -72,6 +78,11 @@ func (e entry) fault() string {
 		return "an export of a query needs a name"
 	}
 	return ""
+}
+
+// gives reports whether an entry evidently has an export of a name.
+func (e entry) gives(name string) bool {
+	return name != "" && (e.staticName() == name || (e.Name == "" && slices.Contains(e.Table, name)))
 }
 
 // staticName returns the name of an entry's one export, if that is known without asking its source.

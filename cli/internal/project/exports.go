@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/typejig/typejig/engine/catalog"
 	"github.com/typejig/typejig/engine/dialect"
 	"github.com/typejig/typejig/engine/export"
 	"github.com/typejig/typejig/engine/profile"
@@ -30,6 +31,13 @@ type Export struct {
 	PartSize int64
 	// Workers read the export together, and Parallel is how many the run may have while it does.
 	Workers, Parallel int
+	// Published is the export's catalog entry, if it has one, and Changes are how today's layout differs.
+	Published *catalog.Entry
+	Changes   []catalog.Change
+	// Withheld is set for a new table under a published pattern, and Vanished for a published one that has gone.
+	Withheld, Vanished bool
+	// Survey is set once the rows have been inspected.
+	Survey *export.Survey
 	// Plans has a plan for each of the project's targets.
 	Plans []*dialect.Plan
 
@@ -48,37 +56,77 @@ type Export struct {
 func (e *Export) Failed() bool { return schema.HasErrors(e.Findings) }
 
 func (e *Export) fail(at schema.Position, code, message, fix string) {
-	e.Findings = append(e.Findings, schema.Finding{Severity: schema.Error, Code: code, Message: message, Fix: fix, Position: at})
+	e.Findings = append(e.Findings, failure(at, code, message, fix))
 }
+
+func failure(at schema.Position, code, message, fix string) schema.Finding {
+	return schema.Finding{Severity: schema.Error, Code: code, Message: message, Fix: fix, Position: at}
+}
+
+// Use says what a command wants of exports that are published.
+type Use int
+
+// The uses.
+const (
+	// Ruled follows the catalog, and checks the source and the profiles against it.
+	Ruled Use = iota
+	// Offline follows the catalog, and reaches neither source nor profiles.
+	Offline
+	// Fresh gives the layout that publishing would write now.
+	Fresh
+)
 
 // Exports resolves the exports of the given names, or all of them. What is
 // wrong with one export is in its findings; an error stops the whole command.
-func (p *Project) Exports(ctx context.Context, names []string) ([]*Export, error) {
+func (p *Project) Exports(ctx context.Context, names []string, use Use) ([]*Export, error) {
+	exports, err := p.Describe(ctx, names, use)
+	if err != nil {
+		return nil, err
+	}
+	return exports, cmp.Or(p.Resolve(exports, len(names) > 0, use), ctx.Err())
+}
+
+// Describe is the half of Exports that reaches the sources.
+func (p *Project) Describe(ctx context.Context, names []string, use Use) ([]*Export, error) {
 	entries, err := p.entries(names)
 	if err != nil {
 		return nil, err
 	}
-	flagOptions, err := p.flags.options()
-	if err != nil {
-		return nil, err
-	}
-	exports, err := p.list(ctx, entries, names)
+	exports, err := p.list(ctx, entries, names, use)
 	if err != nil {
 		return nil, err
 	}
 	if exports, err = p.shard(exports); err != nil {
 		return nil, err
 	}
-	describeTables(ctx, exports)
 	for _, e := range exports {
-		p.describe(ctx, e)
+		if e.Published != nil && use != Fresh && len(p.flags.Profiles)+len(p.flags.Columns) > 0 {
+			return nil, Usagef("%s is published, so the catalog decides its layout: leave out --profile and --column, or change the project and publish again", e.Name)
+		}
+	}
+	online := keep(exports, func(e *Export) bool {
+		return !e.Vanished && (use == Fresh || !e.Withheld) && (use != Offline || e.Published == nil)
+	})
+	describeTables(ctx, online)
+	for _, e := range online {
+		p.describe(ctx, e, use)
+	}
+	return exports, nil
+}
+
+// Resolve is the other half. Named says that these are only some of the project's exports.
+func (p *Project) Resolve(exports []*Export, named bool, use Use) error {
+	flagOptions, err := p.flags.options()
+	if err != nil {
+		return err
 	}
 	var results []*profile.Result
-	sharing := newSharedOverrides(exports, len(names) > 0, p.flags.Shard != "")
+	partial := named || slices.ContainsFunc(exports, func(e *Export) bool { return len(e.table.Columns) == 0 })
+	sharing := newSharedOverrides(exports, partial, p.flags.Shard != "")
 	for _, e := range exports {
 		e.options = sharing.options(e, flagOptions)
-		if err := p.resolve(e); err != nil {
-			return nil, err
+		if err := p.decide(e, use, named); err != nil {
+			return err
 		}
 		if e.result != nil {
 			results = append(results, e.result)
@@ -86,17 +134,17 @@ func (p *Project) Exports(ctx context.Context, names []string) ([]*Export, error
 	}
 	profile.WarnShadowed(results...)
 	for _, e := range exports {
-		if err := p.plan(e); err != nil {
-			return nil, err
+		if err := p.plan(e, use); err != nil {
+			return err
 		}
 	}
 	checkTargetTables(exports)
 	p.shareWorkers(exports)
-	return exports, ctx.Err()
+	return nil
 }
 
 // list returns the named exports. It reaches only the sources that it must.
-func (p *Project) list(ctx context.Context, entries []entry, names []string) ([]*Export, error) {
+func (p *Project) list(ctx context.Context, entries []entry, names []string, use Use) ([]*Export, error) {
 	allStatic := len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool {
 		return !slices.ContainsFunc(entries, func(e entry) bool { return e.staticName() == name })
 	})
@@ -104,7 +152,11 @@ func (p *Project) list(ctx context.Context, entries []entry, names []string) ([]
 	for i := range entries {
 		e := &entries[i]
 		if name := e.staticName(); len(names) == 0 || slices.Contains(names, name) || (name == "" && !allStatic) {
-			all = append(all, p.expand(ctx, e)...)
+			exports, err := p.expandPublished(ctx, e, use)
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, exports...)
 		} else if name != "" {
 			all = append(all, &Export{Name: name, entry: e})
 		}
@@ -165,11 +217,11 @@ func (e *Export) keys() []string {
 	return []string{e.relation.Name, qualified(e.relation)}
 }
 
-func (p *Project) describe(ctx context.Context, e *Export) {
+func (p *Project) describe(ctx context.Context, e *Export, use Use) {
 	switch {
 	case e.sourceErr != nil:
 	case e.database == nil:
-		e.Reader, e.table, e.sourceErr = p.describeFiles(ctx, e)
+		e.Reader, e.table, e.sourceErr = p.describeFiles(ctx, e, use)
 	case e.entry.Query != "":
 		e.Reader, e.Query = e.database, e.entry.Query
 		e.table, e.sourceErr = e.database.DescribeQuery(ctx, e.Query)
@@ -189,7 +241,7 @@ func (p *Project) describe(ctx context.Context, e *Export) {
 }
 
 func checkTargetTables(exports []*Export) {
-	checkCollisions(keep(exports, func(e *Export) bool { return !e.Failed() }), "target table", "set target_table for one of them",
+	checkCollisions(keep(exports, func(e *Export) bool { return !e.Failed() && e.result != nil }), "target table", "set target_table for one of them",
 		func(e *Export) string { return e.Types.TargetTable })
 }
 

@@ -29,6 +29,7 @@ type file struct {
 	Out              string                    `yaml:"out"`
 	Parallel         int                       `yaml:"parallel"`
 	PartSize         string                    `yaml:"part_size"`
+	Catalog          string                    `yaml:"catalog"`
 	Policy           policyEntry               `yaml:"policy"`
 	Targets          map[string]targetSettings `yaml:"targets"`
 	Exports          []entry                   `yaml:"exports"`
@@ -62,6 +63,7 @@ type entry struct {
 	Source  yamlfile.Text            `yaml:"source,raw"`
 	Table   []string                 `yaml:"table"`
 	Query   string                   `yaml:"query"`
+	Feed    string                   `yaml:"feed"`
 	Exclude []string                 `yaml:"exclude"`
 	Views   bool                     `yaml:"views"`
 	Tables  map[string]exportOptions `yaml:"tables"`

@@ -94,16 +94,22 @@ func fileExportName(path string) string {
 	return cmp.Or(strings.TrimSuffix(name, filepath.Ext(name)), name)
 }
 
-func (p *Project) describeFiles(ctx context.Context, e *Export) (export.Reader, schema.Table, error) {
+func (p *Project) describeFiles(ctx context.Context, e *Export, use Use) (export.Reader, schema.Table, error) {
 	options := e.entry.Read
 	options.Encoding, options.Format = cmp.Or(p.flags.Encoding, options.Encoding), cmp.Or(p.flags.InputFormat, options.Format)
 	options.Locale = cmp.Or(p.flags.Locale, options.Locale)
+	if e.Published != nil && use == Ruled && e.Published.Layout.Source.Kind == schema.CSVSource {
+		options.Infer = new(false)
+	}
 	files, err := duckdb.OpenFiles(ctx, e.paths, p.stdin, options)
 	if err != nil {
 		return nil, schema.Table{}, err
 	}
 	p.closers = append(p.closers, files)
 	table, err := files.Describe(ctx)
+	if e.Published != nil && use == Fresh {
+		table = e.Published.Steady(table, duckdb.IsEmpty)
+	}
 	return files, table, err
 }
 
@@ -122,9 +128,9 @@ func (p *Project) Infer(ctx context.Context, locations []string) (*Export, error
 		return nil, err
 	}
 	p.file.DefaultProfiles, p.file.RequiredProfiles = nil, nil
-	p.describe(ctx, e)
-	if err := p.resolve(e); err != nil {
+	p.describe(ctx, e, Fresh)
+	if err := p.decide(e, Fresh, false); err != nil {
 		return nil, err
 	}
-	return e, p.plan(e)
+	return e, p.plan(e, Fresh)
 }

@@ -32,7 +32,7 @@ func (e *Export) chooseMode() {
 	case mode == "chunked" && (e.relation.Name == "" || e.relation.View) && len(source.UniqueKeys) == 0:
 		e.fail(o.At, "no_chunk_key", "a file, a view or a query has no key to cut chunks by", "use mode: full, or a table with where")
 	case mode == "chunked":
-		key, err := export.ChooseKey(source, o.ChunkByKey)
+		key, err := export.ChooseKey(e.table, o.ChunkByKey)
 		if e.Chunking = (&export.Chunking{Key: key, Rows: o.ChunkRows}); err != nil {
 			e.Chunking = nil
 			e.fail(o.At, "no_chunk_key", err.Error(), "")

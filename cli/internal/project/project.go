@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/typejig/typejig/engine/catalog"
 	"github.com/typejig/typejig/engine/dialect"
 	"github.com/typejig/typejig/engine/export"
 	"github.com/typejig/typejig/engine/profile"
@@ -33,6 +34,9 @@ type Project struct {
 	// databases are the connections so far, or why they failed, by URL.
 	databases map[string]connection
 	closers   []io.Closer
+	// absentProfiles says that a folder of profiles is missing, which published exports can bear.
+	absentProfiles error
+	catalog        map[string][]*catalog.Entry
 }
 
 type connection struct {
@@ -43,7 +47,7 @@ type connection struct {
 
 // Open reads the project file that the flags name, or typejig.yaml if it is there.
 func Open(flags Flags, stdin io.Reader) (p *Project, err error) {
-	p = &Project{flags: flags, stdin: stdin, path: cmp.Or(flags.Config, defaultFile()), databases: map[string]connection{}}
+	p = &Project{flags: flags, stdin: stdin, path: cmp.Or(flags.Config, defaultFile()), databases: map[string]connection{}, catalog: map[string][]*catalog.Entry{}}
 	if p.path != "" {
 		if p.file, err = readFile(p.path); err != nil {
 			return nil, err
@@ -69,10 +73,8 @@ func defaultFile() string {
 }
 
 func (p *Project) openLibraries() error {
-	profileFolders, err := p.folders(p.file.ProfilePaths, "profiles")
-	if err != nil {
-		return err
-	}
+	var profileFolders []string
+	profileFolders, p.absentProfiles = p.folders(p.file.ProfilePaths, "profiles")
 	templateFolders, err := p.folders(p.file.TemplatePaths, "templates")
 	if err != nil {
 		return err
@@ -85,18 +87,18 @@ func (p *Project) openLibraries() error {
 }
 
 // folders resolves a list of folders. Only the default one may be missing.
-func (p *Project) folders(listed []yamlfile.Text, fallback string) ([]string, error) {
+func (p *Project) folders(listed []yamlfile.Text, fallback string) (folders []string, missing error) {
 	if listed == nil {
 		return []string{p.resolvePath(fallback)}, nil
 	}
-	folders := make([]string, len(listed))
+	folders = make([]string, len(listed))
 	for i, folder := range listed {
 		folders[i] = p.resolvePath(folder.Value)
 		if _, err := os.Stat(folders[i]); err != nil && folder.Value != fallback {
-			return nil, fmt.Errorf("%s: the folder %s does not exist", folder.Position, folders[i])
+			missing = fmt.Errorf("%s: the folder %s does not exist", folder.Position, folders[i])
 		}
 	}
-	return folders, nil
+	return folders, missing
 }
 
 // resolvePath makes a path of the project file usable from the working folder.

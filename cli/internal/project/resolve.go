@@ -18,20 +18,25 @@ import (
 // Compressions lists the choices for each file format, the default first.
 var Compressions = map[string][]string{"parquet": {"snappy", "zstd", "gzip", "none"}, "csv": {"none", "gzip"}}
 
-// resolve applies an export's profiles and overrides.
-func (p *Project) resolve(e *Export) (err error) {
+// resolve applies an export's profiles and overrides to a table. The findings are about the project's own file.
+func (p *Project) resolve(e *Export, table schema.Table) (result *profile.Result, findings []schema.Finding, err error) {
 	own := e.options.Profiles
-	if own == nil {
+	if own == nil && e.entry.Feed == "" {
 		own = p.file.DefaultProfiles
 	}
 	request := profile.Request{
-		Table: e.table, Overrides: e.options.Columns, Policy: p.policy, Connection: e.connection, Namespace: e.options.Namespace,
+		Table: table, Overrides: e.options.Columns, Policy: p.policy, Connection: e.connection, Namespace: e.options.Namespace,
 	}
-	if request.Profiles, err = p.attach(e, own); err != nil {
-		return err
+	if request.Profiles, err = p.attach(own, &findings); err != nil {
+		return nil, nil, err
 	}
-	if request.Required, err = p.attach(e, p.file.RequiredProfiles); err != nil {
-		return err
+	if request.Required, err = p.attach(p.file.RequiredProfiles, &findings); err != nil {
+		return nil, nil, err
+	}
+	if e.entry.Feed != "" {
+		if request.Feed, err = p.feed(e.entry.Feed, e.options.Namespace); err != nil {
+			findings = append(findings, failure(e.options.At, "missing_feed", err.Error(), ""))
+		}
 	}
 	for _, path := range e.paths {
 		request.Paths = append(request.Paths, p.relativePath(path))
@@ -39,24 +44,24 @@ func (p *Project) resolve(e *Export) (err error) {
 	for _, column := range slices.Sorted(maps.Keys(request.Overrides)) {
 		override := request.Overrides[column]
 		if override.SQLType, err = byTarget(p.Dialects, override.SQLType); err != nil {
-			e.fail(override.At, "bad_setting", "sql_type: "+err.Error(), "")
+			findings = append(findings, failure(override.At, "bad_setting", "sql_type: "+err.Error(), ""))
 		}
 		request.Overrides[column] = override
 	}
 	if e.sourceErr == nil {
-		e.result = profile.Resolve(request)
+		result = profile.Resolve(request)
 	}
-	return nil
+	return result, findings, nil
 }
 
-func (p *Project) attach(e *Export, names []yamlfile.Text) (profiles []*profile.Profile, err error) {
+func (p *Project) attach(names []yamlfile.Text, findings *[]schema.Finding) (profiles []*profile.Profile, err error) {
 	for _, name := range names {
 		if _, isFile := yamlfile.Name(name.Value); isFile && name.File != "" {
 			name.Value = p.resolvePath(name.Value)
 		}
 		switch attached, err := p.Profiles.Get(name.Value); {
 		case errors.Is(err, profile.ErrNotFound):
-			e.fail(name.Position, "missing_profile", err.Error(), "")
+			*findings = append(*findings, failure(name.Position, "missing_profile", err.Error(), ""))
 		case err != nil:
 			return nil, err
 		default:
@@ -67,15 +72,20 @@ func (p *Project) attach(e *Export, names []yamlfile.Text) (profiles []*profile.
 }
 
 // plan completes a resolved export with its encoding and its targets.
-func (p *Project) plan(e *Export) error {
+func (p *Project) plan(e *Export, use Use) error {
 	e.Types = export.TypeManifest{Name: e.Name, TargetTable: cmp.Or(e.options.TargetTable, e.Name), Columns: []export.ColumnTypes{}}
 	if e.result == nil {
 		return nil
 	}
+	if e.Published != nil && use != Fresh {
+		e.Types.TargetTable = e.Published.TargetTable
+	}
 	e.Findings = append(e.Findings, e.result.Findings...)
 	e.Layout, e.Traces, e.Where = e.result.Layout, e.result.Traces, e.options.Where
-	e.Types.Comment, e.Types.PrimaryKey = e.table.Comment, e.Layout.PrimaryKey
-	e.chooseMode()
+	e.Types.Comment, e.Types.PrimaryKey = e.Layout.Source.Comment, e.Layout.PrimaryKey
+	if e.Reader != nil {
+		e.chooseMode()
+	}
 	p.chooseSizes(e)
 	e.chooseEncoding()
 	if e.Encoding.SpreadsheetSafe && len(p.flags.Targets) > 0 {

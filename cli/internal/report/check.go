@@ -22,13 +22,15 @@ func CheckJSON(w io.Writer, exports []*project.Export) error {
 		TargetTable string   `json:"target_table"`
 		PrimaryKey  []string `json:"primary_key"`
 		readPlan
-		Targets  map[string]dialect.Status `json:"targets"`
-		Columns  []export.ColumnTypes      `json:"columns"`
-		Findings []schema.Finding          `json:"findings"`
+		Targets   map[string]dialect.Status `json:"targets"`
+		Columns   []export.ColumnTypes      `json:"columns"`
+		Findings  []schema.Finding          `json:"findings"`
+		Published bool                      `json:"published"`
+		Data      *export.Survey            `json:"data,omitempty"`
 	}
 	all := make([]checked, len(exports))
 	for i, e := range exports {
-		all[i] = checked{e.Name, e.Source, e.Types.TargetTable, orEmpty(e.Types.PrimaryKey), readPlanOf(e), map[string]dialect.Status{}, e.Types.Columns, orEmpty(e.Findings)}
+		all[i] = checked{e.Name, e.Source, e.Types.TargetTable, orEmpty(e.Types.PrimaryKey), readPlanOf(e), map[string]dialect.Status{}, e.Types.Columns, orEmpty(e.Findings), e.Published != nil, e.Survey}
 		for _, plan := range e.Plans {
 			all[i].Targets[plan.Dialect.Name] = plan.Status()
 		}
@@ -77,6 +79,11 @@ func Check(w io.Writer, exports []*project.Export, withColumns bool) {
 		overview(w, described)
 		fmt.Fprintln(w)
 	}
+	for _, e := range described {
+		if e.Survey != nil {
+			survey(w, e)
+		}
+	}
 	errors, warnings := Findings(w, exports)
 	fmt.Fprintf(w, "%s checked: %s, %s\n", Count(len(exports), "export"), Count(errors, "error"), Count(warnings, "warning"))
 }
@@ -104,6 +111,9 @@ func Columns(w io.Writer, e *project.Export) {
 	title := e.Name + " from " + e.Source
 	if e.Layout.Source.Kind.IsDatabase() {
 		title += ": " + readPlanOf(e).String()
+	}
+	if e.Published != nil && len(e.Traces) == 0 {
+		title += " (as published)"
 	}
 	fmt.Fprintln(w, Printable(title))
 	rows := [][]string{{"COLUMN", "SOURCE", "TYPE", "NULL", "FIDELITY", "DECIDED BY"}}

@@ -1,0 +1,43 @@
+package project
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/typejig/typejig/engine/export"
+	"github.com/typejig/typejig/engine/schema"
+)
+
+// Inspect reads the rows, and adds a finding for each column whose values do not all fit.
+func (e *Export) Inspect(ctx context.Context, sample int64) {
+	// What a target refuses does not stop the rows from being read.
+	unreadable := slices.ContainsFunc(e.Findings, func(f schema.Finding) bool { return f.Severity == schema.Error && f.Target == "" })
+	if unreadable || e.result == nil {
+		return
+	}
+	var err error
+	if e.Survey, err = export.Inspect(ctx, e.Input, e.Plans, sample); err != nil {
+		e.fail(schema.Position{}, "source", err.Error(), "")
+		return
+	}
+	for _, c := range e.Survey.Columns {
+		e.addTally(schema.Finding{Code: "misfit", Column: c.SourceName}, c.Misfits, "its type")
+		for _, target := range slices.Sorted(maps.Keys(c.Targets)) {
+			e.addTally(schema.Finding{Code: "target_value", Column: c.SourceName, Target: target, Fix: "give the column a type that keeps them, such as string or json"}, c.Targets[target], "the target")
+		}
+	}
+}
+
+func (e *Export) addTally(f schema.Finding, tally export.Tally, holder string) {
+	if tally.Count == 0 {
+		return
+	}
+	if f.Severity = schema.Warning; tally.Refused {
+		f.Severity = schema.Error
+	}
+	first := tally.Samples[0]
+	f.Message = fmt.Sprintf("%s cannot hold %d of %d values, such as %s: %s %s", holder, tally.Count, e.Survey.Rows, first.Row, first.Value, first.Reason)
+	e.Findings = append(e.Findings, f)
+}

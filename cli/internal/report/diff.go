@@ -1,0 +1,52 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/typejig/typejig/engine/catalog"
+)
+
+// Difference is how one export differs from the catalog.
+type Difference struct {
+	Name    string           `json:"name"`
+	Changes []catalog.Change `json:"changes"`
+	// Migrations are by target.
+	Migrations map[string][]catalog.Step `json:"migrations,omitempty"`
+}
+
+// DiffJSON prints differences for a program.
+func DiffJSON(w io.Writer, differences []Difference) error {
+	return writeJSON(w, struct {
+		Version int          `json:"version"`
+		Exports []Difference `json:"exports"`
+	}{version, orEmpty(differences)})
+}
+
+// Changes prints a difference's changes, each line after a prefix.
+func Changes(w io.Writer, prefix string, d Difference) {
+	fmt.Fprintln(w, prefix+Printable(d.Name))
+	rows := make([][]string, len(d.Changes))
+	for i, change := range d.Changes {
+		rows[i] = []string{string(change.Class), change.String()}
+	}
+	Table(w, prefix+"  ", rows)
+}
+
+// Migration prints steps as a script, in which destructive ones are comments unless they are wanted.
+func Migration(w io.Writer, steps []catalog.Step, destructive bool) {
+	for _, step := range steps {
+		switch {
+		case step.Note != "":
+			fmt.Fprintln(w, "-- "+Printable(step.Note))
+		case step.Destructive && !destructive:
+			fmt.Fprintln(w, "-- May lose values, so it needs --destructive:")
+			for line := range strings.SplitSeq(step.SQL, "\n") {
+				fmt.Fprintln(w, "-- "+Printable(line))
+			}
+		default:
+			fmt.Fprintln(w, step.SQL)
+		}
+	}
+}

@@ -1,0 +1,180 @@
+package inspect
+
+import (
+	"bytes"
+	"fmt"
+	"math/bits"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/typejig/typejig/engine/convert"
+	"github.com/typejig/typejig/engine/schema"
+	"github.com/typejig/typejig/engine/vector"
+)
+
+// minLength keeps a proposed length from fitting today's values alone.
+const minLength = 16
+
+// candidate is a type that has held every value so far, by the converter that an export would use.
+type candidate struct {
+	mapping   schema.Mapping
+	converter *convert.Converter
+}
+
+// Proposer finds an override that suits all the values of one column.
+type Proposer struct {
+	mapping schema.Mapping
+	// asItIs is the mapping itself, and own the source's type, until a value fails them.
+	asItIs, own, candidates []candidate
+	isText, isNumeric       bool
+
+	filled, hasNull, notPlain, notContainer bool
+	shortest, longest, whole, scale         int
+}
+
+var (
+	dateMasks      = []string{"yyyy-MM-dd", "yyyy/M/d", "d/M/yyyy", "M/d/yyyy", "d.M.yyyy", "d-M-yyyy", "M-d-yyyy", "d MMM yyyy", "d-MMM-yyyy", "MMM d, yyyy"}
+	timestampMasks = []string{"yyyy-MM-dd HH:mm[:ss][.SSSSSS][.SSS]", "yyyy-MM-dd'T'HH:mm[:ss][.SSSSSS][.SSS]", "d/M/yyyy H:mm[:ss]", "M/d/yyyy H:mm[:ss]", "d.M.yyyy H:mm[:ss]"}
+)
+
+// NewProposer starts with no values seen.
+func NewProposer(m schema.Mapping) *Proposer {
+	source := m.Source
+	p := &Proposer{mapping: m, shortest: 1 << 30, isText: source.Type.Kind == schema.String && source.Form != schema.JSONForm}
+	p.isNumeric = p.isText && !convert.IsText(source) && strings.Contains(source.Native+source.NativeBase, "numeric")
+	source.Nullable = true
+	if m.Conversion.OnMisfit == schema.Nearest {
+		p.asItIs = withCandidate(nil, m)
+	}
+	if !source.Type.Equal(m.Type) && source.Type.Kind != schema.String && convert.ReadForm(m) == source.Form {
+		p.own = withCandidate(nil, schema.Unchanged(source))
+	}
+	if source.Type.Kind != schema.String || !convert.IsText(source) {
+		return p
+	}
+	try := func(kind schema.Kind, mask string) {
+		p.candidates = withCandidate(p.candidates, schema.Mapping{Source: source, Type: schema.Type{Kind: kind}, Nullable: true, Conversion: schema.Conversion{Mask: mask}})
+	}
+	for _, kind := range []schema.Kind{schema.UUID, schema.JSON, schema.Bool} {
+		try(kind, "")
+	}
+	for _, mask := range dateMasks {
+		try(schema.Date, mask)
+	}
+	for _, mask := range timestampMasks {
+		try(schema.Timestamp, mask)
+		try(schema.TimestampTZ, mask+"XXX")
+	}
+	return p
+}
+
+func withCandidate(all []candidate, m schema.Mapping) []candidate {
+	converter, err := convert.New(m)
+	if err != nil {
+		return all
+	}
+	return append(all, candidate{m, converter})
+}
+
+// Observe takes a batch of source values, and what the mapping made of them.
+func (p *Proposer) Observe(source, mapped *vector.Vector) {
+	for _, all := range []*[]candidate{&p.asItIs, &p.own, &p.candidates} {
+		*all = slices.DeleteFunc(*all, func(c candidate) bool {
+			_, _, err := c.converter.Convert(source)
+			return err != nil
+		})
+	}
+	nulls := 0
+	for _, null := range source.Null {
+		if null {
+			nulls++
+		}
+	}
+	p.hasNull = p.hasNull || nulls > len(source.Rejects)
+	if p.mapping.Source.Form == schema.JSONForm && p.mapping.Type.Kind == schema.String {
+		source = mapped // which has no quotes or escapes
+	} else if !p.isText {
+		return
+	}
+	for i, null := range source.Null {
+		if !null {
+			p.observeText(source.At(i))
+		}
+	}
+}
+
+func (p *Proposer) observeText(text []byte) {
+	if p.filled, p.shortest = true, min(p.shortest, len(text)); len(text) > p.longest {
+		p.longest = max(p.longest, utf8.RuneCount(text))
+	}
+	p.notContainer = p.notContainer || len(text) == 0 || (text[0] != '{' && text[0] != '[')
+	if p.isNumeric {
+		whole, fraction, _ := bytes.Cut(bytes.TrimLeft(text, "-0"), []byte("."))
+		p.notPlain = p.notPlain || (len(whole) > 0 && whole[0] > '9') // NaN or Infinity
+		p.whole, p.scale = max(p.whole, len(whole)), max(p.scale, len(fraction))
+	}
+}
+
+// FailsAsItIs reports whether on_misfit: nearest has met a value with nothing near it.
+func (p *Proposer) FailsAsItIs() bool { return len(p.asItIs) == 0 }
+
+// Propose returns an override in YAML, or nothing. Misfits says that the mapping as it is fails the export.
+func (p *Proposer) Propose(misfits bool) string {
+	m := p.mapping
+	var settings []string
+	switch unsized := m.Type.Kind == schema.String && m.Type.Length == 0 && m.Source.Type.Kind == schema.String; {
+	case p.filled && (misfits || unsized) && (p.isText || !misfits):
+		settings = p.tighten()
+	case misfits && len(p.own) > 0:
+		settings = []string{fmt.Sprintf("type: %q", m.Source.Type)}
+		if m.Source.Type.Kind == schema.Binary && m.Source.Type.Length == 0 {
+			settings = append(settings, "length: 0")
+		}
+	case misfits && m.Source.Type.Kind.IsNested():
+		settings = []string{"type: json"}
+	case misfits:
+		settings = []string{"type: string", "length: 0"}
+	}
+	if len(settings) == 0 {
+		return ""
+	}
+	if misfits && !m.Nullable && (p.hasNull || len(m.Conversion.NullValues) > 0) {
+		settings = append(settings, "nullable: true")
+	}
+	for _, kept := range [][2]string{{"rename", m.Name}, {"comment", m.Comment}} {
+		if m.DecidedBy[kept[0]] == "override" { // the proposal takes that override's place
+			settings = append(settings, fmt.Sprintf("%s: %q", kept[0], kept[1]))
+		}
+	}
+	return "{" + strings.Join(settings, ", ") + "}"
+}
+
+func (p *Proposer) tighten() []string {
+	if digits := p.whole + p.scale; p.isNumeric && !p.notPlain && digits <= schema.MaxPrecision {
+		sizes := []int{18, 38, schema.MaxPrecision}
+		precision := sizes[slices.IndexFunc(sizes, func(size int) bool { return size >= digits })]
+		return []string{fmt.Sprintf(`type: "decimal(%d,%d)"`, precision, p.scale), "accept: [narrowing]"}
+	}
+	// 32 hex digits are as likely a hash, and 0, 1 or true are no documents.
+	likely := slices.DeleteFunc(slices.Clone(p.candidates), func(c candidate) bool {
+		kind := c.mapping.Type.Kind
+		return (kind == schema.UUID && p.shortest < 36) || (kind == schema.JSON && p.notContainer)
+	})
+	if len(likely) != 1 { // of two masks, only a person knows which is meant
+		length := max(minLength, 1<<bits.Len(uint(p.longest)))
+		return []string{fmt.Sprintf(`type: "string(%d)"`, length), "accept: [narrowing]"}
+	}
+	best := likely[0].mapping
+	settings := []string{"type: " + best.Type.String()}
+	if mask := best.Conversion.Mask; mask != "" {
+		settings = append(settings, fmt.Sprintf("mask: %q", mask))
+	}
+	if strings.Contains(best.Conversion.Mask, "MMM") {
+		settings = append(settings, "locale: en")
+	}
+	if best.Type.Kind == schema.Bool {
+		settings = append(settings, "accept: [bool_conversion]")
+	}
+	return settings
+}

@@ -1,0 +1,82 @@
+package main
+
+import (
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/typejig/typejig/internal/testenv"
+)
+
+const (
+	layoutBefore = `{a: {type: int16, nullable: false}, b: {length: 5}, c: {type: "decimal(9,2)"}, d: {}, e: {drop: true}}`
+	layoutAfter  = `{a: {type: int64}, b: {rename: d, length: 50, comment: "it's new"}, c: {type: "decimal(8,1)"}, d: {drop: true}, e: {comment: added}}, target_table: moved`
+)
+
+// TestMigrationsRun takes a filled table from one layout to the next, and loads the next into it.
+func TestMigrationsRun(t *testing.T) {
+	for _, target := range []string{"duckdb", "postgres", "mysql", "mariadb", "clickhouse"} {
+		t.Run(target, func(t *testing.T) {
+			t.Parallel()
+			folder := t.TempDir()
+			project := func(columns string) {
+				write(t, filepath.Join(folder, "typejig.yaml"), "exports: [{source: t.csv, columns: "+columns+"}]")
+			}
+			diff := func(args ...string) string {
+				p := start(t, folder, append([]string{"diff"}, args...)...)
+				if p.Wait() == nil {
+					t.Fatal("diff found no difference")
+				}
+				_, found, _ := strings.Cut("\n"+p.output.String(), "\n-- t\n")
+				return found
+			}
+			write(t, filepath.Join(folder, "t.csv"), "a,b,c,d,e\n1,x,1.5,gone,7\n")
+			project(layoutBefore)
+			typejig(t, folder, "publish")
+			typejig(t, folder, "export", "--target", target)
+			project(layoutAfter)
+			if careful := diff("--target", target); !strings.Contains(careful, "--destructive") || regexp.MustCompile(`(?m)^[A-Z].*\W[cd]\W`).MatchString(careful) {
+				t.Error(careful)
+			}
+			const query, want = "SELECT a, d, c, e FROM moved", "1|x|1.5|NULL"
+			migration, to, got := diff("--target", target, "--destructive"), "w.duckdb", ""
+			if target == "clickhouse" {
+				results := testenv.ClickHouse(t, read(t, folder, "out/t/load.clickhouse.sql")+migration+query)
+				if got = strings.NewReplacer("\t", "|", `\N`, "NULL").Replace(results[0]); got != want {
+					t.Errorf("got %s after:\n%s", got, migration)
+				}
+				return
+			}
+			run := func() { got = testenv.DuckDB(t, filepath.Join(folder, to), migration+query) }
+			if create := servers[target]; create != nil {
+				db := create(t)
+				to, run = db.URL, func() { db.Exec(t, migration); got = db.Text(t, query) }
+			}
+			typejig(t, folder, "load", "--to", to)
+			project(strings.TrimSuffix(layoutAfter, ", target_table: moved"))
+			if p := start(t, folder, "diff", "--to", to); p.Wait() == nil || !strings.Contains(p.output.String(), "a narrower") || strings.Contains(p.output.String(), "c narrower") {
+				t.Error(p.output.String())
+			}
+			project(layoutAfter)
+			if run(); got != want {
+				t.Errorf("got %s after:\n%s", got, migration)
+			}
+			typejig(t, folder, "diff", "--to", to)
+			typejig(t, folder, "publish")
+			typejig(t, folder, "export", "--to", to, "--if-exists", "append")
+		})
+	}
+}
+
+func TestMigrationsOfOtherTargets(t *testing.T) {
+	folder := t.TempDir()
+	write(t, filepath.Join(folder, "t.csv"), "a,b,c,d,e\n1,x,1.5,gone,7\n")
+	write(t, filepath.Join(folder, "typejig.yaml"), "exports: [{source: t.csv, columns: "+layoutBefore+"}]")
+	typejig(t, folder, "publish")
+	write(t, filepath.Join(folder, "typejig.yaml"), "exports: [{source: t.csv, columns: "+layoutAfter+"}]")
+	p := start(t, folder, "diff", "--destructive", "--target", "bigquery,snowflake,redshift,spark,databricks,sqlserver,trino")
+	_ = p.Wait()
+	_, sql, _ := strings.Cut(p.output.String(), "\n-- t\n")
+	golden(t, "migrations.sql", sql)
+}
