@@ -223,13 +223,17 @@ for v in pq.read_table(sys.argv[1]).sort_by("id")[sys.argv[2]].to_pylist(): prin
 	}
 }
 
+func create1000Tables(b *testing.B, db *testenv.Database) {
+	for i := range 1000 {
+		db.Exec(b, fmt.Sprintf(`CREATE TABLE t%d (id bigint PRIMARY KEY, a text, b varchar(9), c decimal(9,2), d date, e json, f int, g time, h text, j float)`, i))
+	}
+}
+
 func BenchmarkCheck1000Tables(b *testing.B) {
 	for _, server := range []string{"postgres", "mysql", "mariadb"} {
 		b.Run(server, func(b *testing.B) {
 			db := servers[server](b)
-			for i := range 1000 {
-				db.Exec(b, fmt.Sprintf(`CREATE TABLE t%d (id bigint PRIMARY KEY, a text, b varchar(9), c decimal(9,2), d date, e json, f int, g time, h text, j float)`, i))
-			}
+			create1000Tables(b, db)
 			for b.Loop() {
 				typejig(b, b.TempDir(), "check", "--source", db.URL, "--profile", "snake-case", "--target", "duckdb")
 			}

@@ -19,7 +19,7 @@ func newCheck() *cobra.Command {
 		Short: "Validate the exports and show their effective layout",
 		Example: `  typejig check --type-report --target duckdb
   typejig check --source "$DATABASE_URL" --table orders --profile snake-case
-  typejig check --strict --format json
+  typejig check --target bigquery,snowflake --format html > review.html
   typejig check orders --data --sample 100000 --target bigquery`,
 		RunE: action(check),
 	}
@@ -27,7 +27,7 @@ func newCheck() *cobra.Command {
 	command.Flags().Bool("strict", false, strictUsage)
 	command.Flags().Bool("data", false, "also read the rows: count misfits, and propose tighter types")
 	command.Flags().Int64("sample", 0, "with --data, read only the first `N` rows")
-	addChoice(command, "format", "the report's format", "table", "json")
+	addChoice(command, "format", "the report's format", "table", "json", "html")
 	addExportFlags(command)
 	addTargetFlags(command)
 	return command
@@ -53,12 +53,16 @@ func check(in *invocation) error {
 	if in.ctx.Err() != nil {
 		return in.ctx.Err()
 	}
-	if in.Format == "json" {
-		if err := report.CheckJSON(in.stdout, exports); err != nil {
-			return err
-		}
-	} else {
+	switch in.Format {
+	case "json":
+		err = report.CheckJSON(in.stdout, exports)
+	case "html":
+		err = report.CheckHTML(in.stdout, exports, in.Targets)
+	default:
 		report.Check(in.stdout, exports, in.TypeReport || len(exports) == 1)
+	}
+	if err != nil {
+		return err
 	}
 	if slices.ContainsFunc(exports, (*project.Export).Failed) {
 		return errReported

@@ -2,12 +2,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -64,6 +66,16 @@ func printError(w io.Writer, err error) {
 	}
 }
 
+// version is set by scripts/package.
+var version string
+
+func builtVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
 func newRoot() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "typejig",
@@ -71,14 +83,16 @@ func newRoot() *cobra.Command {
 		Example: `  typejig check --source orders.csv
   typejig export --source "$DATABASE_URL" --profile snake-case --target duckdb
   typejig load --to warehouse.duckdb`,
+		Version:       cmp.Or(version, builtVersion()),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	root.PersistentFlags().StringP("config", "c", "", "the project `file` (default typejig.yaml)")
 	root.AddCommand(
-		newInfer(), newCheck(), newExplain(), newTest(), newProfiles(), newTargets(),
-		newDDL(), newPlanLoad(), newExport(), newLoad(), newPublish(), newDiff(),
+		newInit(), newInfer(), newCheck(), newExplain(), newTest(), newProfiles(), newTargets(),
+		newDDL(), newPlanLoad(), newExport(), newLoad(), newPublish(), newDiff(), newUI(), newSchema(),
 	)
+	addCompletions(root)
 	return root
 }
 

@@ -33,6 +33,8 @@ type settings struct {
 	Data        bool          `koanf:"data"`
 	Sample      int64         `koanf:"sample"`
 	Destructive bool          `koanf:"destructive"`
+	Port        int           `koanf:"port"`
+	NoBrowser   bool          `koanf:"no-browser"`
 	To          string        `koanf:"to"`
 }
 
@@ -73,8 +75,8 @@ func addChoice(command *cobra.Command, name, usage string, choices ...string) {
 	_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
 }
 
-// addExportFlags adds the flags that describe exports, in place of a project file or over it.
-func addExportFlags(command *cobra.Command) {
+// addSourceFlags adds the flags that say what to read.
+func addSourceFlags(command *cobra.Command) {
 	flags := command.Flags()
 	flags.SortFlags = false
 	flags.String("source", "", "a database `URL`, a file, a glob or - for standard input; then no project file is needed")
@@ -85,7 +87,13 @@ func addExportFlags(command *cobra.Command) {
 	flags.String("where", "", "an SQL `condition` on the rows")
 	flags.String("name", "", "the export's `name`; with a glob, the files are read as one")
 	addReadFlags(command)
+}
+
+// addExportFlags adds the flags that describe exports, in place of a project file or over it.
+func addExportFlags(command *cobra.Command) {
+	addSourceFlags(command)
 	addMappingFlags(command)
+	flags := command.Flags()
 	flags.String("out", "", "the `folder`, or s3://, gs:// or azblob:// URL, that holds the exports (default out)")
 	addChoice(command, "mode", "read a table as one snapshot, or in short queries", "full", "chunked")
 	flags.StringSlice("chunk-by-key", nil, "the `columns` of the unique key that cuts chunks (default the primary key)")

@@ -25,6 +25,10 @@ type file struct {
 	Statements   map[string]yamlfile.Text `yaml:"statements"`
 }
 
+func init() {
+	yamlfile.Schemas["template"] = func() *yamlfile.Schema { return yamlfile.SchemaOf[file](func(string, string) string { return "" }) }
+}
+
 type identifierRules struct {
 	Quote          string            `yaml:"quote"`
 	CloseQuote     string            `yaml:"close_quote"`

@@ -21,6 +21,7 @@ var ErrNotFound = errors.New("no such profile")
 // It is not safe for concurrent use, but its profiles are.
 type Library struct {
 	paths  map[string]string
+	drafts map[string][]byte
 	loaded map[string]*Profile
 	// loading holds the profiles whose includes are being followed.
 	loading map[*Profile]bool
@@ -32,7 +33,12 @@ func NewLibrary(folders ...string) (*Library, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Library{paths: paths, loaded: map[string]*Profile{}, loading: map[*Profile]bool{}}, nil
+	return &Library{paths: paths, drafts: map[string][]byte{}, loaded: map[string]*Profile{}, loading: map[*Profile]bool{}}, nil
+}
+
+// Draft has the library take a text for the profile of a name, as if it lay at a path. Call it before Get.
+func (l *Library) Draft(name, path string, text []byte) {
+	l.paths[name], l.drafts[filepath.Clean(path)] = path, text
 }
 
 // Names lists the profiles in order.
@@ -53,6 +59,9 @@ func (l *Library) Path(name string) string {
 // Source returns the text of the profile of a name, or at a path that ends in .yaml or .yml.
 func (l *Library) Source(name string) ([]byte, error) {
 	if path := l.Path(name); path != "" {
+		if text, ok := l.drafts[filepath.Clean(path)]; ok {
+			return text, nil
+		}
 		data, err := yamlfile.ReadPath(path)
 		if errors.Is(err, fs.ErrNotExist) {
 			err = fmt.Errorf("%w: the file %s does not exist", ErrNotFound, path)

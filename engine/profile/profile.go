@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/typejig/typejig/engine/schema"
+	"github.com/typejig/typejig/internal/help"
 	"github.com/typejig/typejig/internal/yamlfile"
 )
 
@@ -32,6 +33,10 @@ type file struct {
 	Include     []yamlfile.Text `yaml:"include"`
 	Rules       []ruleFile      `yaml:"rules"`
 	Tests       []test          `yaml:"tests"`
+}
+
+func init() {
+	yamlfile.Schemas["profile"] = func() *yamlfile.Schema { return yamlfile.SchemaOf[file](help.Of) }
 }
 
 type ruleFile struct {

@@ -60,3 +60,11 @@ func runEach(t testing.TB, cmd *exec.Cmd, scripts []string) []string {
 	}
 	return results
 }
+
+// Browser runs a Node.js program that may use playwright-core and the chromium on PATH, and returns what it printed.
+func Browser(t testing.TB, program string, args ...string) string {
+	t.Helper()
+	cmd := node(lookup(t, "TYPEJIG_TEST_BROWSER", "browser"), program)
+	cmd.Args = append(cmd.Args, args...)
+	return run(t, cmd, "")
+}

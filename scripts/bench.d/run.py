@@ -92,6 +92,7 @@ def postgres_suite():
             "ADBC": peer("adbc", postgres, table),
             "ConnectorX": peer("connectorx", postgres, table),
             "typejig chunked": chunked,
+            "typejig check --data": ["./typejig", "check", "--data", "--source", postgres, "--table", table, "--target", "bigquery"],
         })
         longest_statement(chunked, lambda: output(psql + ["-c", "SELECT extract(epoch FROM max(now() - xact_start)) FROM pg_stat_activity WHERE application_name = 'typejig'"]))
 

@@ -12,6 +12,7 @@ import (
 	"github.com/typejig/typejig/engine/dialect"
 	"github.com/typejig/typejig/engine/profile"
 	"github.com/typejig/typejig/engine/schema"
+	"github.com/typejig/typejig/internal/help"
 	"github.com/typejig/typejig/internal/yamlfile"
 )
 
@@ -95,6 +96,14 @@ func readFile(path string) (f file, err error) {
 	if err != nil {
 		return f, err
 	}
+	return parseFile(path, data)
+}
+
+func init() {
+	yamlfile.Schemas["project"] = func() *yamlfile.Schema { return yamlfile.SchemaOf[file](help.Of) }
+}
+
+func parseFile(path string, data []byte) (f file, err error) {
 	expand := func(value string) (string, error) { return expandVariables(value, nil) }
 	if err := yamlfile.Decode(path, data, &f, expand); err != nil {
 		return f, err

@@ -45,10 +45,15 @@ type connection struct {
 	err       error
 }
 
+// NoFile, as Flags.Config, keeps Open from looking for a project file.
+const NoFile = "\x00"
+
 // Open reads the project file that the flags name, or typejig.yaml if it is there.
 func Open(flags Flags, stdin io.Reader) (p *Project, err error) {
 	p = &Project{flags: flags, stdin: stdin, path: cmp.Or(flags.Config, defaultFile()), databases: map[string]connection{}, catalog: map[string][]*catalog.Entry{}}
-	if p.path != "" {
+	if p.path == NoFile {
+		p.path = ""
+	} else if p.path != "" {
 		if p.file, err = readFile(p.path); err != nil {
 			return nil, err
 		}

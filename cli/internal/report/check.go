@@ -187,7 +187,7 @@ func Findings(w io.Writer, exports []*project.Export) (errors, warnings int) {
 				continue
 			}
 			printed[identity] = true
-			fmt.Fprintln(w, Printable(line))
+			fmt.Fprintln(w, paint(w, Printable(line), string(f.Severity)))
 			if f.Severity == schema.Error {
 				errors++
 			} else {

@@ -3,14 +3,12 @@ package report
 import (
 	"fmt"
 	"io"
-	"os"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/dustin/go-humanize"
 	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
 )
 
 // How often a terminal and a log hear of progress.
@@ -29,15 +27,10 @@ type Progress struct {
 	bar *progressbar.ProgressBar
 }
 
-func isTerminal(w io.Writer) bool {
-	file, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
-}
-
 // StartProgress takes the rows that are expected, which may be wrong or 0.
 func StartProgress(w io.Writer, expected int64) *Progress {
 	p, interval := &Progress{stop: make(chan struct{})}, logInterval
-	if isTerminal(w) {
+	if IsTerminal(w) {
 		most := expected
 		if expected == 0 {
 			most = -1

@@ -3,43 +3,16 @@ package report
 
 import (
 	"encoding/json"
-	"fmt"
 	"io"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/dustin/go-humanize"
-	"github.com/mattn/go-runewidth"
 )
 
 // version is that of every JSON report.
 const version = 1
-
-// maxPadded keeps one huge cell, such as a deep struct, from stretching every row.
-const maxPadded = 48
-
-// Table prints rows in aligned columns.
-func Table(w io.Writer, indent string, rows [][]string) {
-	var widths []int
-	for _, row := range rows {
-		for i, cell := range row {
-			if i == len(widths) {
-				widths = append(widths, 0)
-			}
-			if width := runewidth.StringWidth(Printable(cell)); width <= maxPadded {
-				widths[i] = max(widths[i], width)
-			}
-		}
-	}
-	for _, row := range rows {
-		line := indent
-		for i, cell := range row {
-			line += runewidth.FillRight(Printable(cell), widths[i]) + "  "
-		}
-		fmt.Fprintln(w, strings.TrimRight(line, " "))
-	}
-}
 
 // Printable escapes what a terminal would obey rather than show.
 func Printable(text string) string {

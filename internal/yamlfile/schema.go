@@ -1,0 +1,63 @@
+package yamlfile
+
+import (
+	"reflect"
+	"strings"
+)
+
+// Schema is a JSON Schema.
+type Schema struct {
+	Dialect     string             `json:"$schema,omitempty"`
+	Description string             `json:"description,omitempty"`
+	Type        []string           `json:"type"`
+	Pattern     string             `json:"pattern,omitempty"`
+	Items       *Schema            `json:"items,omitempty"`
+	Properties  map[string]*Schema `json:"properties,omitempty"`
+	// Additional is false, or the Schema of a map's values.
+	Additional any `json:"additionalProperties,omitempty"`
+}
+
+// SchemaOf describes the files that Decode reads into a T. Help explains a key under a parent key.
+func SchemaOf[T any](help func(parent, key string) string) *Schema {
+	s := schemaOf(reflect.TypeFor[T](), "", help)
+	s.Dialect = "http://json-schema.org/draft-07/schema#"
+	return s
+}
+
+func schemaOf(t reflect.Type, key string, help func(parent, key string) string) *Schema {
+	switch kind := t.Kind(); {
+	case kind == reflect.Pointer:
+		return schemaOf(t.Elem(), key, help)
+	case kind == reflect.String || t == textType: // any scalar is taken as it was typed
+		return &Schema{Type: []string{"string", "number", "boolean", "null"}}
+	case kind == reflect.Bool:
+		return &Schema{Type: []string{"boolean", "string"}, Pattern: `^(true|false)$|\$\{`}
+	case kind == reflect.Int:
+		return &Schema{Type: []string{"integer", "string"}, Pattern: `^-?\d+$|\$\{`}
+	case kind == reflect.Map:
+		return &Schema{Type: []string{"object", "null"}, Additional: schemaOf(t.Elem(), key, help)}
+	case kind == reflect.Slice: // a single value is a list of one
+		item := schemaOf(t.Elem(), key, help)
+		list := *item
+		list.Type, list.Items = append([]string{"array"}, item.Type...), item
+		return &list
+	}
+	s := &Schema{Type: []string{"object", "null"}, Properties: map[string]*Schema{}, Additional: false}
+	s.addFields(t, key, help)
+	return s
+}
+
+func (s *Schema) addFields(t reflect.Type, parent string, help func(parent, key string) string) {
+	for field := range t.Fields() {
+		switch name, option, _ := strings.Cut(field.Tag.Get("yaml"), ","); {
+		case option == "inline":
+			s.addFields(field.Type, parent, help)
+		case name != "":
+			s.Properties[name] = schemaOf(field.Type, name, help)
+			s.Properties[name].Description = help(parent, name)
+		}
+	}
+}
+
+// Schemas are registered by the packages that own each sort of file, so that its Go type can stay private.
+var Schemas = map[string]func() *Schema{}
