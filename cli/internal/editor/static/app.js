@@ -70,6 +70,7 @@ document.addEventListener("focusin", ({ target }) => (document.getElementById("h
 document.addEventListener("keydown", (event) => {
   if (event.key === "s" && (event.ctrlKey || event.metaKey)) save();
   else if (event.key === "/" && event.target.tagName !== "INPUT") document.getElementById("filter").focus();
+  else if (event.key === "ArrowDown" && event.target.matches("select.add")) event.target.showPicker(); // the arrow alone would add the first
   else return;
   event.preventDefault();
 });

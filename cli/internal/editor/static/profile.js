@@ -20,7 +20,7 @@ export function profileEditor() {
   const copy = ({ key, target }) => key === "Enter" && createProfile(target.value.trim(), content);
   return [
     h("h1", {}, file, h("small", {}, state.page.profile.file, disabled && " (read only)"),
-      h("input.copy", { id: "copy", placeholder: "Copy under a new name…", "aria-label": "Copy under a new name", onkeydown: copy,
+      h("input.copy", { id: "copy", placeholder: "Copy as…", "aria-label": "Copy under a new name", onkeydown: copy,
         title: "A profile's name is its file's. Type another and press Enter to make a copy." })),
     findingsList(findings),
     h("div.form", {},
