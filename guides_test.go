@@ -72,7 +72,7 @@ func TestSchemasAgreeWithTheLoader(t *testing.T) {
 				t.Errorf("%s: %v", file, err)
 			}
 		}
-		wrong := map[string]string{"project": "exports: [{columns: {a: {lenght: 1}}}]", "profile": "rules: [{target: {length: many}}]", "template": "types: [{wen: x}]"}[sort]
+		wrong := map[string]string{"project": "exports: [{columns: {a: {lngth: 1}}}]", "profile": "rules: [{target: {length: many}}]", "template": "types: [{wen: x}]"}[sort]
 		if len(files) == 0 || validate(wrong) == nil {
 			t.Errorf("the %s schema takes %s, or was tried on no file", sort, wrong)
 		}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -144,7 +143,7 @@ func (run *exportRun) exportAll(exports []*project.Export) []report.Outcome {
 
 // print writes text at once, so that parallel exports do not mix their lines.
 func (run *exportRun) print(write func(io.Writer)) {
-	var text strings.Builder
+	text := report.Buffer{For: run.stdout}
 	if write(&text); run.Format != "json" {
 		fmt.Fprint(run.stdout, text.String())
 	}

@@ -38,7 +38,7 @@ func TestFindings(t *testing.T) {
 	for rules, want := range map[string]string{
 		`{match: {}, target: {length: 1}}`:                                                  "empty_match",
 		`{match: {name: "/(/"}, target: {length: 1}}`:                                       "bad_pattern",
-		`{match: {when: "lenght > 1"}, target: {length: 1}}`:                                "bad_expression",
+		`{match: {when: "lngth > 1"}, target: {length: 1}}`:                                 "bad_expression",
 		`{match: {name: note}, target: {type: CHAR(1)}}`:                                    "dialect_type",
 		`{match: {name: price}, target: {scale: 11}}`:                                       "scale_above_precision",
 		`{match: {name: note}, target: {rename: CODE}}`:                                     "duplicate_name",

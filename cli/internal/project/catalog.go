@@ -149,8 +149,8 @@ func (p *Project) owns(e *entry, published *catalog.Entry) bool {
 	claimed := !inProject && !sameSource || slices.ContainsFunc(p.file.Exports, func(other entry) bool {
 		return inProject && (other.staticName() == published.Name || (!sameSource && other.from() == published.From))
 	})
-	if claimed || !published.Layout.Source.Kind.IsDatabase() {
-		return !claimed && sameSource
+	if source := published.Layout.Source; claimed || source.Schema == "" { // a file, or a query
+		return !claimed && sameSource && !source.Kind.IsDatabase()
 	}
 	tables := e.Table
 	if len(tables) == 0 {

@@ -45,7 +45,7 @@ type connection struct {
 	err       error
 }
 
-// NoFile, as Flags.Config, keeps Open from looking for a project file.
+// NoFile is the Flags.Config that keeps Open from looking for a project file.
 const NoFile = "\x00"
 
 // Open reads the project file that the flags name, or typejig.yaml if it is there.

@@ -25,7 +25,7 @@ type Outcome struct {
 }
 
 func (o Outcome) bytes() (total int64) {
-	for _, part := range o.Manifest.Parts {
+	for _, part := range o.Parts {
 		total += part.Bytes
 	}
 	return total

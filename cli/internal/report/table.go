@@ -18,10 +18,29 @@ const (
 	gap       = "  "
 )
 
+// Buffer gathers text that is meant for a writer, so that it can be written at once.
+type Buffer struct {
+	strings.Builder
+	For io.Writer
+}
+
+// terminalOf returns the descriptor of the terminal that w leads to.
+func terminalOf(w io.Writer) (descriptor int, ok bool) {
+	switch w := w.(type) {
+	case *Buffer:
+		return terminalOf(w.For)
+	case aroundBar:
+		return terminalOf(w.out)
+	case *os.File:
+		return int(w.Fd()), term.IsTerminal(int(w.Fd()))
+	}
+	return 0, false
+}
+
 // IsTerminal reports whether a person is watching w.
 func IsTerminal(w io.Writer) bool {
-	file, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
+	_, ok := terminalOf(w)
+	return ok
 }
 
 // colours has the ANSI code of each word that deserves one.
@@ -42,8 +61,8 @@ func paint(w io.Writer, text, word string) string {
 // Table prints rows in aligned columns. For a terminal, it wraps the widest to fit.
 func Table(w io.Writer, indent string, rows [][]string) {
 	room := 0
-	if IsTerminal(w) {
-		room, _, _ = term.GetSize(int(w.(*os.File).Fd()))
+	if terminal, ok := terminalOf(w); ok {
+		room, _, _ = term.GetSize(terminal)
 	}
 	widths := columnWidths(rows, room, len(indent))
 	for _, row := range rows {
