@@ -2,7 +2,9 @@ package convert
 
 import (
 	"fmt"
+	"maps"
 	"math/big"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -29,6 +31,23 @@ func TestMasksReadWhatTheStandardLibraryFormats(t *testing.T) {
 		}
 		if got, want := converted(mapping("string", "timestamptz", settings{Mask: layout[0]}), text), instant.UTC().Format(time.RFC3339Nano); got != want {
 			t.Fatalf("%s: got %s, want %s", text, got, want)
+		}
+	})
+}
+
+// A strict mask reads by place and a lenient one by token.
+func TestLenientMasksAgreeWithStrictOnes(t *testing.T) {
+	masks := map[string]string{
+		"yyyy-MM-dd HH:mm:ss": `[0-9]{4}-[01][0-9]-[0-3][0-9] [0-2][0-9]:[0-6][0-9]:[0-6x][0-9]`,
+		"ddMMyyyy[ HH]":       `[0-3][0-9][01][0-9][0-9x]{4}( [0-2][0-9])?`,
+		"yyyy[/MM]":           `[0-9]{4}(/[01][0-9])?`,
+	}
+	testenv.Property(t, func(t *rapid.T) {
+		mask := rapid.SampledFrom(slices.Sorted(maps.Keys(masks))).Draw(t, "mask")
+		text := rapid.StringMatching(masks[mask]).Draw(t, "text")
+		strict := converted(mapping("string", "timestamp", settings{Mask: mask}), text)
+		if lenient := converted(mapping("string", "timestamp", settings{Mask: mask, Lenient: true}), text); strict != lenient {
+			t.Fatalf("%q by %q is %s, but %s when lenient", text, mask, strict, lenient)
 		}
 	})
 }

@@ -122,8 +122,8 @@ func (m *matcher) matches(c *candidate) (bool, error) {
 		m.LengthAbsent != nil && *m.LengthAbsent == sized,
 		m.LengthBelow != nil && (!sized || c.Length >= *m.LengthBelow),
 		m.LengthAbove != nil && (!sized || c.Length <= *m.LengthAbove),
-		!m.name.Empty() && !slices.ContainsFunc(c.names, m.name.Match),
-		!m.native.Empty() && !slices.ContainsFunc(c.natives, m.native.Match):
+		!m.name.Empty() && !slices.ContainsFunc(c.names, m.name.MatchLower),
+		!m.native.Empty() && !slices.ContainsFunc(c.natives, m.native.MatchLower):
 		return false, nil
 	}
 	return m.when.Holds(&c.facts)

@@ -41,8 +41,10 @@ func IsLiteral(p string) bool { return !isRegexp(p) && !strings.ContainsAny(p, "
 func (s Set) Empty() bool { return len(s.globs)+len(s.regexps) == 0 }
 
 // Match reports whether any pattern matches value.
-func (s Set) Match(value string) bool {
-	value = strings.ToLower(value)
+func (s Set) Match(value string) bool { return s.MatchLower(strings.ToLower(value)) }
+
+// MatchLower is Match for a value that is already in lower case.
+func (s Set) MatchLower(value string) bool {
 	for _, glob := range s.globs {
 		if matchGlob(glob, value) {
 			return true

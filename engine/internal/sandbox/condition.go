@@ -19,7 +19,8 @@ func Compile[Env any](source string) (Condition[Env], error) {
 	if strings.TrimSpace(source) == "" {
 		return Condition[Env]{}, nil
 	}
-	options := []expr.Option{expr.Env(new(Env)), expr.AsBool(), expr.DisableAllBuiltins()}
+	var env Env // not a pointer, or expr looks each field up by name when it runs
+	options := []expr.Option{expr.Env(env), expr.AsBool(), expr.DisableAllBuiltins()}
 	for _, name := range allowedBuiltins {
 		options = append(options, expr.EnableBuiltin(name))
 	}

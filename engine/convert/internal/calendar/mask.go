@@ -53,7 +53,8 @@ type token struct {
 
 // Mask reads moments by Java-style letters, such as "dd MMM yyyy HH:mm".
 type Mask struct {
-	tokens  []token
+	head    head
+	tokens  []token // after the head
 	parts   partSet
 	lenient bool
 	named   bool
@@ -73,6 +74,9 @@ func CompileMask(mask string, in locale.Locale, lenient bool) (*Mask, error) {
 	var err error
 	if c.tokens, err = c.section(false); err != nil {
 		return nil, err
+	}
+	if !lenient {
+		c.head, c.tokens = cutHead(c.tokens)
 	}
 	return c.Mask, c.checkParts()
 }

@@ -24,8 +24,11 @@ func (m *Mask) Parse(text []byte) (Moment, error) {
 		text = bytes.TrimSpace(text)
 	}
 	var r reading
-	r.values[month], r.values[day] = 1, 1
-	if rest, ok := m.read(m.tokens, text, &r); !ok || len(rest) > 0 {
+	text, ok := m.head.read(text, &r)
+	if ok && len(m.tokens) > 0 {
+		text, ok = m.read(m.tokens, text, &r)
+	}
+	if !ok || len(text) > 0 {
 		return Moment{}, ErrSyntax
 	}
 	if err := r.settleDate(); err != nil {
@@ -109,6 +112,12 @@ func cutName(tokens []token, i int, text []byte) (value int, rest []byte, ok boo
 func (r *reading) settleDate() error {
 	if !r.seen.has(year) {
 		return nil
+	}
+	if !r.seen.has(month) {
+		r.values[month] = 1
+	}
+	if !r.seen.has(day) {
+		r.values[day] = 1
 	}
 	r.Days, r.HasDate = Days(r.values[year], r.values[month], r.values[day])
 	if r.seen.has(dayOfYear) {

@@ -78,12 +78,18 @@ func (n *Number) SetLargest(precision, scale int) {
 	}
 }
 
+const digitsOfUint64 = 20
+
 // Magnitude returns |n| × 10^scale, unless that overflows. Round n to scale first.
 func (n *Number) Magnitude(scale int) (magnitude uint64, fits bool) {
 	if len(n.Digits) == 0 {
 		return 0, true
 	}
-	for i := range len(n.Digits) + n.Exponent + scale {
+	size, safe := len(n.Digits)+n.Exponent+scale, min(len(n.Digits), digitsOfUint64-1)
+	for _, c := range n.Digits[:safe] {
+		magnitude = magnitude*10 + uint64(c-'0')
+	}
+	for i := safe; i < size; i++ {
 		high, low := bits.Mul64(magnitude, 10)
 		var carry uint64
 		magnitude, carry = bits.Add64(low, n.digit(i), 0)

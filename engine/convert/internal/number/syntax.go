@@ -256,11 +256,14 @@ func cutSign(text []byte) (rest []byte, negative, signed bool) {
 	return rest, negative, negative
 }
 
+// cutPrefix compares byte by byte, which beats a call for symbols this short.
 func cutPrefix(text []byte, prefix string) ([]byte, bool) {
-	if len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix {
-		return text[len(prefix):], true
+	for i := range len(prefix) {
+		if i >= len(text) || text[i] != prefix[i] {
+			return text, false
+		}
 	}
-	return text, false
+	return text[len(prefix):], true
 }
 
 func cutSuffix(text []byte, suffix string) ([]byte, bool) {
