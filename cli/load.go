@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -70,7 +71,7 @@ func runLoads(in *invocation) error {
 		if in.ctx.Err() != nil {
 			return in.ctx.Err()
 		}
-		if in.failed(name, err) {
+		if name = export.NameOfFolder(name); in.failed(name, err) {
 			failed = append(failed, name)
 		}
 	}
@@ -132,8 +133,13 @@ func (d *destination) plan(types *export.TypeManifest, layout schema.Layout, enc
 func (d *destination) load(folder export.Folder) (string, error) {
 	d.busy.Lock()
 	defer d.busy.Unlock()
-	if _, err := export.Open(d.in.ctx, folder, formats); err != nil { // before anything is copied
+	stored, err := export.Open(d.in.ctx, folder, formats) // before anything is copied
+	if err != nil {
 		return "", err
+	}
+	if stored.Outdated(d.in.ctx) {
+		fmt.Fprintln(d.in.stderr, report.Printable(fmt.Sprintf("%s: warning: the latest export has not finished, so this is the one of %s",
+			stored.Manifest.Name, stored.Manifest.FinishedAt.Format(time.RFC3339))))
 	}
 	folder, remove, err := storage.OnDisk(d.in.ctx, folder)
 	defer remove()
@@ -156,6 +162,10 @@ func (d *destination) load(folder export.Folder) (string, error) {
 	if err := d.Load(d.in.ctx, load); err != nil {
 		return "", err
 	}
+	table := load.Plan.TableName()
+	if load.Table.Schema != "" {
+		table = load.Table.Schema + "." + table
+	}
 	return report.Printable(fmt.Sprintf("%s: loaded %s into the table %s of %s",
-		finished.Manifest.Name, report.Count(finished.Manifest.Rows, "row"), load.Table.Name, serverurl.Redact(d.in.To))) + "\n", nil
+		finished.Manifest.Name, report.Count(finished.Manifest.Rows, "row"), table, serverurl.Redact(d.in.To))) + "\n", nil
 }

@@ -20,6 +20,9 @@ const (
 	choicesKey = "choices"
 )
 
+// neverEmpty are the flags whose absence sends rows elsewhere, or nowhere.
+var neverEmpty = []string{"config", "source", "query", "out", "to"}
+
 // settings are a command's flags, with TYPEJIG_* variables for those not given.
 type settings struct {
 	Flags       project.Flags `koanf:",squash"`
@@ -60,6 +63,9 @@ func readSettings(flags *pflag.FlagSet) (s settings, err error) {
 		choices, value := flag.Annotations[choicesKey], k.String(flag.Name)
 		if choices != nil && value != "" && !slices.Contains(choices, value) {
 			err = fmt.Errorf("--%s takes %s, not %q", flag.Name, strings.Join(choices, ", "), value)
+		}
+		if flag.Changed && value == "" && slices.Contains(neverEmpty, flag.Name) {
+			err = fmt.Errorf("--%s is empty: if it is a shell variable, set it", flag.Name)
 		}
 	})
 	if err != nil {

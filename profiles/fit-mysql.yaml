@@ -1,5 +1,5 @@
-description: Decimals that MySQL cannot hold become text; long text leaves the row; long names are cut
-include: [short-names]
+description: Decimals that MySQL cannot hold become text; long text leaves the row; forbidden and long names change
+include: [mysql-names, short-names]
 rules:
   - name: wide-decimals
     match: {type: decimal, when: "precision > 65 || scale > 30"}

@@ -12,6 +12,10 @@ types:
     note: CSV holds binary as hex
     cast_sql: unhex({{ .Column }})
 
+  - when: primary_key && type in ["list", "struct", "interval"]
+    status: fail
+    note: "a key cannot be a list, a struct or an interval: set type: string, or attach the profile fit-duckdb"
+
   - {when: type == "bool", target_type: BOOLEAN}
   - {when: type == "int8", target_type: TINYINT}
   - {when: type == "int16", target_type: SMALLINT}

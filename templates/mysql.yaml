@@ -64,6 +64,10 @@ types:
     target_type: JSON
     status: warn
     note: "JSON keeps a number as a double, which rounds long decimals: set type: string"
+  - when: depth > 0 && type == "json"
+    target_type: JSON
+    status: warn
+    note: &rounds "JSON rounds numbers that neither 64 bits nor a double holds, and drops repeated keys: to keep the text, set type: string"
   - {when: depth > 0, target_type: JSON}
 
   - {when: type == "bool", target_type: TINYINT(1), row_bytes: 1}
@@ -109,7 +113,7 @@ types:
   - when: type == "json"
     target_type: JSON
     status: warn
-    note: "JSON rounds numbers that neither 64 bits nor a double holds, and drops repeated keys: to keep the text, set type: string"
+    note: *rounds
     row_bytes: 12
     page_bytes: 41
   - {when: type == "uuid", target_type: CHAR(36), row_bytes: 145}

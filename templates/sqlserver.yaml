@@ -115,12 +115,13 @@ statements:
     END;
     {{- end }}
 
+  # TRUNCATE can be rolled back, and unlike DELETE never cascades to other tables.
   load: |
     SET XACT_ABORT ON;
     BEGIN TRANSACTION;
     {{ template "ddl" . -}}
     {{ if eq .IfExists "replace" -}}
-    DELETE FROM {{ .Table }};
+    TRUNCATE TABLE {{ .Table }};
     {{ end -}}
     INSERT INTO {{ .Table }} ({{ .ColumnList }})
     SELECT{{ .SelectList }}

@@ -23,9 +23,6 @@ type loader struct{ path string }
 // NewLoader returns a loader into the DuckDB file at a path, which it creates if need be.
 func NewLoader(path string) (export.Loader, error) {
 	absolute, err := filepath.Abs(path)
-	if strings.ContainsAny(absolute, "?#") {
-		return nil, fmt.Errorf("%s: DuckDB reads ? and # in a path as the start of options; choose another name", absolute)
-	}
 	return loader{absolute}, err
 }
 
@@ -33,10 +30,25 @@ func (loader) Dialect() string { return "duckdb" }
 
 func (loader) Close() error { return nil }
 
-func (l loader) Columns(ctx context.Context, schemaName, table string) (map[string]string, error) {
-	db, err := sql.Open("duckdb", l.path+"?access_mode=read_only&"+loaderSettings)
+// open attaches the file under a fixed name: under its own, a schema of that name would be ambiguous.
+func (l loader) open(ctx context.Context, readOnly bool) (*sql.DB, error) {
+	db, err := sql.Open("duckdb", "?"+loaderSettings)
 	if err != nil {
-		return nil, fmt.Errorf("open %s: %w", l.path, err)
+		return nil, err
+	}
+	db.SetMaxOpenConns(1) // USE holds for one connection
+	attach := fmt.Sprintf("SET temp_directory = %s; ATTACH %s AS _typejig_file (TYPE duckdb, READ_ONLY %t); USE _typejig_file",
+		literal(l.path+".tmp"), literal(l.path), readOnly)
+	if _, err := db.ExecContext(ctx, attach); err != nil {
+		return nil, errors.Join(fmt.Errorf("open %s: %w", l.path, err), db.Close())
+	}
+	return db, nil
+}
+
+func (l loader) Columns(ctx context.Context, schemaName, table string) (map[string]string, error) {
+	db, err := l.open(ctx, true)
+	if err != nil {
+		return nil, err
 	}
 	defer db.Close()
 	tx, err := db.BeginTx(ctx, nil)
@@ -49,9 +61,9 @@ func (l loader) Columns(ctx context.Context, schemaName, table string) (map[stri
 
 // Load opens the file anew for each export, because what DuckDB may read can only be narrowed.
 func (l loader) Load(ctx context.Context, load export.Load) (err error) {
-	db, err := sql.Open("duckdb", l.path+"?"+loaderSettings)
+	db, err := l.open(ctx, false)
 	if err != nil {
-		return fmt.Errorf("open %s: %w", l.path, err)
+		return err
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
 	confine := "SET allowed_directories = [" + literal(load.Table.Files.Folder+"/") + "]; SET enable_external_access = false; SET lock_configuration = true"

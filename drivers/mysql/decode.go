@@ -28,10 +28,7 @@ func newDecoder(resultType string, wanted schema.Type) decoder {
 	if wanted.Kind.HasLength() || wanted.Kind == schema.JSON {
 		fromText = func(text []byte, out *vector.Vector) { out.AppendBytes(text) } // the engine checks these
 	}
-	switch resultType {
-	case "BIT":
-		return bitDecoder(fromText)
-	case "GEOMETRY":
+	if resultType == "GEOMETRY" {
 		return func(value driver.Value, out *vector.Vector) int {
 			stored, _ := value.([]byte)
 			fromText(stored[min(sridSize, len(stored)):], out)
@@ -69,20 +66,5 @@ func newDecoder(resultType string, wanted schema.Type) decoder {
 		}
 		fromText(text, out)
 		return len(text)
-	}
-}
-
-// bitDecoder reads big-endian bits as a number.
-func bitDecoder(fromText func([]byte, *vector.Vector)) decoder {
-	var text []byte
-	return func(value driver.Value, out *vector.Vector) int {
-		stored, _ := value.([]byte)
-		var n uint64
-		for _, b := range stored {
-			n = n<<8 | uint64(b)
-		}
-		text = strconv.AppendUint(text[:0], n, 10)
-		fromText(text, out)
-		return 0
 	}
 }

@@ -94,8 +94,11 @@ func (l *loading) prepareTable(ctx context.Context) (appending bool, err error) 
 	if appending, err = l.Admit(existing); err != nil {
 		return false, err
 	}
+	if appending {
+		return true, l.requireTransactions(ctx)
+	}
 	if len(existing) > 0 {
-		return appending, l.requireTransactions(ctx)
+		return false, errors.Join(l.requireTransactions(ctx), l.refuseCascades(ctx))
 	}
 	var known bool
 	err = l.conn.QueryRowContext(ctx, "SELECT COUNT(*) > 0 FROM information_schema.schemata WHERE schema_name = ?", l.database).Scan(&known)
@@ -118,6 +121,21 @@ func (l *loading) requireTransactions(ctx context.Context) error {
 	}
 	if err == nil {
 		err = fmt.Errorf("the table's engine, %s, cannot undo a load that fails: alter it to InnoDB, or drop the table", engine)
+	}
+	return err
+}
+
+// refuseCascades keeps the DELETE of a replace from changing other tables.
+func (l *loading) refuseCascades(ctx context.Context) error {
+	var child, rule string
+	err := l.conn.QueryRowContext(ctx, `SELECT table_name, delete_rule FROM information_schema.referential_constraints
+		WHERE unique_constraint_schema = ? AND referenced_table_name = ? AND delete_rule NOT IN ('RESTRICT', 'NO ACTION')
+		AND NOT (constraint_schema = unique_constraint_schema AND table_name = referenced_table_name)`, l.database, l.Plan.TableName()).Scan(&child, &rule)
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil
+	}
+	if err == nil {
+		err = fmt.Errorf("replacing the rows would change the table %q too, whose foreign key has ON DELETE %s: drop that key, or load into another table", child, rule)
 	}
 	return err
 }

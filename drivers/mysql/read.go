@@ -35,7 +35,11 @@ func read(ctx context.Context, conn *sql.Conn, scan export.Scan, out *export.Row
 			if places[i] < 0 {
 				return fmt.Errorf("the query no longer gives the column %q: name it with AS", c.Column.Name)
 			}
-			decoders[i] = newDecoder(rows.ColumnTypeDatabaseTypeName(places[i]), c.Column.Type)
+			resultType := rows.ColumnTypeDatabaseTypeName(places[i])
+			if resultType == "BIT" {
+				return fmt.Errorf("the server described %q as %s, but sends it as BIT: select it with + 0", c.Column.Name, c.Column.Native)
+			}
+			decoders[i] = newDecoder(resultType, c.Column.Type)
 		}
 		return decodeRows(rows, make([]driver.Value, len(names)), places, decoders, out)
 	})
@@ -63,14 +67,24 @@ func decodeRows(rows driver.Rows, values []driver.Value, places []int, decoders 
 }
 
 func selectSQL(scan export.Scan) string {
-	if scan.Query != "" && scan.Where == "" {
+	isBit := func(c export.ScanColumn) bool { return mayBeBit(scan, c.Column.Native) }
+	if scan.Query != "" && scan.Where == "" && !slices.ContainsFunc(scan.Columns, isBit) {
 		return export.Statement(scan.Query) // inside another query, its ORDER BY would be ignored
 	}
 	names := make([]string, len(scan.Columns))
 	for i, c := range scan.Columns {
-		names[i] = quote(c.Column.Name)
+		if names[i] = quote(c.Column.Name); isBit(c) {
+			names[i] = fmt.Sprintf("CAST(%s + 0 AS UNSIGNED) AS %[1]s", names[i])
+		}
 	}
 	return "SELECT " + strings.Join(names, ", ") + fromSQL(scan)
+}
+
+// mayBeBit finds what must be read as a number: the server sends some BIT values as bytes and some
+// as digits, and does not say which. The catalog calls a view's computed BIT an unsigned integer.
+func mayBeBit(scan export.Scan, native string) bool {
+	mayBeView := scan.Query == "" && len(scan.Table.UniqueKeys) == 0
+	return strings.HasPrefix(native, "bit(") || (mayBeView && strings.Contains(native, "int") && strings.HasSuffix(native, " unsigned"))
 }
 
 func fromSQL(scan export.Scan) string {

@@ -145,7 +145,10 @@ func copyRows(ctx context.Context, tx pgx.Tx, load export.Load) error {
 		return readErr
 	}
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
-		return fmt.Errorf("%w: %s", err, strings.TrimSpace(refusal.Detail+" "+refusal.Where))
+		err = fmt.Errorf("%w: %s", err, strings.TrimSpace(refusal.Detail+" "+refusal.Where))
+		if strings.HasPrefix(refusal.Code, "22") { // a data exception
+			err = fmt.Errorf("%w; typejig check --data --target postgres finds the rows of such values", err)
+		}
 	}
 	return err
 }

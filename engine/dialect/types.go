@@ -187,8 +187,10 @@ func (d *Dialect) resolve(c *column) error {
 	for _, member := range c.members() {
 		c.Members = append(c.Members, member.Spec)
 		c.Status, c.risky = c.Status.Worst(member.Status), c.risky || member.risky
-		if member.Status != OK && !strings.Contains(c.Note, member.Note) {
-			c.addNote(member.Note)
+		for note := range strings.SplitSeq(member.Note, "; ") {
+			if member.Status != OK && !strings.Contains(c.Note, note) {
+				c.addNote(note)
+			}
 		}
 	}
 	return nil

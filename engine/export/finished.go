@@ -49,6 +49,9 @@ func Open(ctx context.Context, folder Folder, formats map[string]Format) (*Finis
 	return f, nil
 }
 
+// Outdated reports whether a later run set out to replace the export, and has not done so.
+func (f *Finished) Outdated(ctx context.Context) bool { return exists(ctx, f.Folder, outdatedMark) }
+
 // Verify checks that the data folder holds just the manifest's parts, unchanged.
 func (f *Finished) Verify(ctx context.Context) error {
 	if err := checkData(ctx, f.Folder, f.Manifest); err != nil {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/url"
 	"strings"
 	"unicode"
 )
@@ -57,6 +58,14 @@ func FolderName(name string) string {
 	}
 	hash := sha256.Sum256([]byte(name))
 	return fmt.Sprintf("%s~~%x", strings.ToValidUTF8(encoded.String()[:maxFolderName-18], ""), hash[:8])
+}
+
+// NameOfFolder undoes FolderName, unless that had to cut the name.
+func NameOfFolder(folder string) string {
+	if name, err := url.PathUnescape(strings.ReplaceAll(folder, "~", "%")); err == nil {
+		return name
+	}
+	return folder
 }
 
 func writeFile(ctx context.Context, folder Folder, path string, content []byte) error {

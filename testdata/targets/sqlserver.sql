@@ -36,7 +36,7 @@ EXEC sp_addextendedproperty N'MS_Description', N'Ann''s "table"', N'SCHEMA', N'd
 EXEC sp_addextendedproperty N'MS_Description', N'it''s \ ${env:HOME};
 -- in €', N'SCHEMA', N'dbo', N'TABLE', N'every', N'COLUMN', N'price';
 END;
-DELETE FROM [every];
+TRUNCATE TABLE [every];
 INSERT INTO [every] ([id], [flag], [i8], [i16], [i64], [u64], [f32], [f64], [odd], [price], [fine], [long], [wide], [order], [it's], [bytes], [day], [clock], [wall], [instant], [span], [doc], [uid], [size], [ints], [uids], [nested])
 SELECT
   [id],
