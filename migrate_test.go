@@ -80,3 +80,30 @@ func TestMigrationsOfOtherTargets(t *testing.T) {
 	_, sql, _ := strings.Cut(p.output.String(), "\n-- t\n")
 	golden(t, "migrations.sql", sql)
 }
+
+func TestMigrationsLeaveEachValueInItsColumn(t *testing.T) {
+	const before = `{a: {}, b: {}, at: {}, day: {type: string}}`
+	for name, c := range map[string]struct{ after, want, note string }{
+		"a swap":              {`{a: {rename: b}, b: {rename: a, type: string}, day: {type: string}}`, "2|1", ""},
+		"a chain past a drop": {`{a: {rename: b}, b: {rename: at}, at: {drop: true}, day: {type: string}}`, "1|2", "--destructive"},
+		"a zone":              {`{at: {type: timestamptz, time_zone: Asia/Tokyo}, day: {type: string}}`, "1|2", `cast of "at"`},
+		"a mask":              {`{day: {type: date, mask: yyyy-dd-MM}}`, "1|2", `cast of "day"`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			folder := t.TempDir()
+			write(t, filepath.Join(folder, "t.csv"), "a,b,at,day\n1,2,2024-01-01T00:00:00,2024-05-06\n")
+			write(t, filepath.Join(folder, "typejig.yaml"), "exports: [{source: t.csv, columns: "+before+"}]")
+			typejig(t, folder, "publish")
+			typejig(t, folder, "export", "--to", "w.duckdb")
+			write(t, filepath.Join(folder, "typejig.yaml"), "exports: [{source: t.csv, columns: "+c.after+"}]")
+			p := start(t, folder, "diff", "--target", "duckdb")
+			_ = p.Wait()
+			_, migration, _ := strings.Cut(p.output.String(), "-- t\n")
+			got := testenv.DuckDB(t, filepath.Join(folder, "w.duckdb"), migration+"\nSELECT a, b FROM t")
+			if got != c.want || !strings.Contains(migration, c.note) || regexp.MustCompile(`"(at|day)" TYPE`).MatchString(migration) {
+				t.Errorf("got %s after:\n%s", got, migration)
+			}
+		})
+	}
+}

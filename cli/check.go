@@ -11,7 +11,7 @@ import (
 	"github.com/typejig/typejig/engine/schema"
 )
 
-const strictUsage = "also fail on any warning, and on any lossy or unsupported column"
+const strictUsage = "also fail on any warning finding, and on any lossy or unsupported column"
 
 func newCheck() *cobra.Command {
 	command := &cobra.Command{
@@ -46,7 +46,7 @@ func check(in *invocation) error {
 		return err
 	}
 	for _, e := range exports {
-		if in.Data {
+		if e.CheckFilter(in.ctx); in.Data {
 			e.Inspect(in.ctx, in.Sample)
 		}
 	}

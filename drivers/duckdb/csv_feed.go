@@ -1,6 +1,7 @@
 package duckdb
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -21,7 +22,7 @@ type csvFeed struct {
 }
 
 func (f *csvFeed) Describe(ctx context.Context) (schema.Table, error) {
-	table := schema.Table{Kind: schema.CSVSource}
+	table := schema.Table{Kind: schema.CSVSource, NullValues: f.options.NullValues}
 	rules, err := infer.NewRules(f.options.Locale, f.options.infers())
 	if err != nil {
 		return table, fmt.Errorf("read: %w", err)
@@ -50,12 +51,14 @@ func (f *csvFeed) Describe(ctx context.Context) (schema.Table, error) {
 			names, findings = names[:last], findings[:len(findings)-1]
 		}
 		f.add(file, names)
+		table.Delimiter = cmp.Or(table.Delimiter, string(file.Delimiter))
 		table.Findings = append(append(table.Findings, findings...), file.findings()...)
 		differences.note(in.name, names, sheet.Columns())
 	}
 	if table.Columns = sheet.Columns(); len(table.Columns) == 0 {
 		return table, fmt.Errorf("%s is empty: it has no header and no rows", f.inputs[0].name)
 	}
+	f.noteOrigins(table.Columns)
 	table.Findings, table.EstimatedRows = append(table.Findings, differences.findings()...), f.counts.total()
 	return table, nil
 }
@@ -66,6 +69,21 @@ func (f *csvFeed) add(file *csvFile, names []string) {
 		places[strings.ToLower(name)] = i
 	}
 	f.files, f.places, f.counts = append(f.files, file), append(f.places, places), append(f.counts, file.rows)
+}
+
+// noteOrigins keeps the header of each column that was numbered for repeating a name.
+func (f *csvFeed) noteOrigins(columns []schema.Column) {
+	for n, file := range f.files {
+		for i, c := range columns {
+			place, found := f.places[n][strings.ToLower(c.Name)]
+			if !found || !file.HasHeader {
+				continue
+			}
+			if written := strings.TrimSpace(file.First.Cells[place]); written != "" && !strings.EqualFold(written, c.Name) {
+				columns[i].Origin = []string{written}
+			}
+		}
+	}
 }
 
 func (f *csvFile) names() ([]string, []schema.Finding) {

@@ -17,8 +17,12 @@ import (
 	"github.com/typejig/typejig/drivers/duckdb/internal/sniff"
 )
 
-// headBytes is read to find the dialect. It holds maxColumns long names.
-const headBytes = 2 << 20
+const (
+	// headBytes is read to find the dialect. It holds maxColumns long names.
+	headBytes = 2 << 20
+	// maxPreamble is the last line at which a wider row may well be the header, as under a bank statement's summary.
+	maxPreamble = 50
+)
 
 type csvFile struct {
 	input
@@ -148,6 +152,9 @@ func (f *csvFile) diagnose() error {
 			return f.tooLong(r.Line)
 		case errors.Is(err, csv.ErrQuote):
 			return fmt.Errorf(`%s line %d: a quoted value is not closed, or text follows it: write a quote inside a value twice, or set read: {quote: ""} if the file has no quoting`, f.name, r.Line)
+		case err == nil && len(r.Cells) > f.width() && r.Line <= maxPreamble && !r.Empty():
+			return fmt.Errorf("%s line %d has %d cells, but line %d has %d: if line %[2]d is the header, set read: {skip: %[6]d}; if not, mend the row, or set delimiter under read if it is not %q",
+				f.name, r.Line, len(r.Cells), f.First.Line, f.width(), r.Line-1, string(f.Delimiter))
 		case err == nil && len(r.Cells) != f.width() && !r.Empty():
 			return fmt.Errorf("%s line %d has %d cells, but line %d has %d: mend the row, or set delimiter or skip under read if %q is not the delimiter or line %[4]d not the header",
 				f.name, r.Line, len(r.Cells), f.First.Line, f.width(), string(f.Delimiter))

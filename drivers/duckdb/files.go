@@ -25,12 +25,12 @@ const (
 // Files is one or more files of one format, read as one table.
 type Files struct {
 	feed
+	paths []string
 	spool spool
 }
 
 // feed is the files of one format.
 type feed interface {
-	// Describe reads every row, and must come before Read.
 	Describe(ctx context.Context) (schema.Table, error)
 	export.Reader
 	export.Locator
@@ -41,7 +41,7 @@ func OpenFiles(ctx context.Context, paths []string, stdin io.Reader, options Opt
 	if err := options.validate(); err != nil {
 		return nil, fmt.Errorf("read: %w", err)
 	}
-	f := &Files{}
+	f := &Files{paths: paths}
 	inputs := make([]input, len(paths))
 	for i, path := range paths {
 		var err error
@@ -62,6 +62,13 @@ func OpenFiles(ctx context.Context, paths []string, stdin io.Reader, options Opt
 		f.feed = &csvFeed{inputs: inputs, options: options}
 	}
 	return f, nil
+}
+
+// Describe reads every row, and must come before Read.
+func (f *Files) Describe(ctx context.Context) (schema.Table, error) {
+	table, err := f.feed.Describe(ctx)
+	table.Findings = append(table.Findings, partitionFindings(f.paths, table.Columns)...)
+	return table, err
 }
 
 // IsEmpty reports whether a feed's column had no value to infer its type from.

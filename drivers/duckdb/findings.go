@@ -3,6 +3,7 @@ package duckdb
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -39,6 +40,19 @@ func distinctNames(file string, written []string) (names []string, findings []sc
 		findings = append(findings, warning(file, "header_name", fmt.Sprintf("column %d %s, so it is called %q", i+1, fault, names[i]), "rename it in an override"))
 	}
 	return names, findings
+}
+
+// partitionFindings warn of Hive's KEY=VALUE folders, where they tell the files apart and no column does.
+func partitionFindings(paths []string, columns []schema.Column) (findings []schema.Finding) {
+	for folder := range strings.SplitSeq(filepath.Dir(paths[0]), string(filepath.Separator)) {
+		key, _, isPartition := strings.Cut(folder, "=")
+		if isPartition && slices.ContainsFunc(paths, func(path string) bool { return !strings.Contains(path, folder+string(filepath.Separator)) }) &&
+			!slices.ContainsFunc(columns, func(c schema.Column) bool { return strings.EqualFold(c.Name, key) }) {
+			findings = append(findings, warning(paths[0], "partition_folders", fmt.Sprintf("%q is only in the names of the folders, so it is not exported", key),
+				"write the files with their partition columns, or export each folder by itself"))
+		}
+	}
+	return findings
 }
 
 // differences records how the files of a feed differ from one another.

@@ -23,7 +23,7 @@ type jsonFeed struct {
 }
 
 func (f *jsonFeed) Describe(ctx context.Context) (schema.Table, error) {
-	table := schema.Table{Kind: schema.JSONSource}
+	table := schema.Table{Kind: schema.JSONSource, NullValues: f.options.NullValues}
 	rules, err := infer.NewRules(f.options.Locale, f.options.infers())
 	if err != nil {
 		return table, fmt.Errorf("read: %w", err)
@@ -75,7 +75,9 @@ func (f *jsonFeed) name(found []schema.Column) (columns []schema.Column, finding
 	names, findings := distinctNames(f.inputs[0].name, written)
 	f.keys = make(map[string][]string, len(names))
 	for i, name := range names {
-		columns[i].Name, f.keys[name] = name, paths[i]
+		if columns[i].Name, f.keys[name] = name, paths[i]; len(paths[i]) > 1 || name != written[i] {
+			columns[i].Origin = paths[i]
+		}
 	}
 	return columns, findings
 }

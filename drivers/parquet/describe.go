@@ -8,6 +8,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/flight"
 	"github.com/apache/arrow-go/v18/arrow/memory"
+	pq "github.com/apache/arrow-go/v18/parquet"
 	"github.com/apache/arrow-go/v18/parquet/pqarrow"
 	pqschema "github.com/apache/arrow-go/v18/parquet/schema"
 
@@ -117,7 +118,11 @@ func (f *openFile) typeOf(field *pqarrow.SchemaField, depth int) (t schema.Type,
 }
 
 func (f *openFile) leafType(field *pqarrow.SchemaField) (schema.Type, error) {
-	switch f.parquet.Column(field.ColIndex).LogicalType().(type) {
+	column := f.parquet.Column(field.ColIndex)
+	if column.PhysicalType() == pq.Types.Int96 {
+		return schema.Type{Kind: schema.TimestampTZ}, nil
+	}
+	switch column.LogicalType().(type) {
 	case pqschema.JSONLogicalType:
 		return schema.Type{Kind: schema.JSON}, nil
 	case pqschema.EnumLogicalType:

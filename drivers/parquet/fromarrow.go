@@ -1,11 +1,8 @@
 package parquet
 
 import (
-	"encoding/binary"
-	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
@@ -139,7 +136,7 @@ func leafAppender(t schema.Type) appender {
 		case *array.Decimal256:
 			appendDecimal(values.Value(i), t, out)
 		case *array.Date32:
-			out.AppendInt(int64(values.Value(i)))
+			appendDate(int64(values.Value(i)), out)
 		case *array.Time32:
 			appendMoment(int64(values.Value(i)), arrow.Millisecond, t.Kind, out)
 		case *array.Time64:
@@ -165,40 +162,13 @@ func appendDecimal(unscaled decimal256.Num, t schema.Type, out *vector.Vector) {
 	}
 }
 
-// appendFixed knows Parquet's INTERVAL: months, days and milliseconds, each in four bytes.
 func appendFixed(value []byte, kind schema.Kind, out *vector.Vector) {
-	if kind != schema.Interval {
+	switch kind {
+	case schema.Interval:
+		appendInterval(value, out)
+	case schema.TimestampTZ:
+		appendInt96(value, out)
+	default:
 		out.AppendBytes(value)
-		return
 	}
-	months, days, millis := binary.LittleEndian.Uint32(value), binary.LittleEndian.Uint32(value[4:]), binary.LittleEndian.Uint32(value[8:])
-	out.Bytes = convert.AppendInterval(out.Bytes, int32(months), int32(days), int64(millis)*1000)
-	out.EndBytes()
-}
-
-const microsPerDay = 86_400_000_000
-
-var momentLayouts = map[schema.Kind]string{
-	schema.Time: "15:04:05.999999999", schema.Timestamp: "2006-01-02T15:04:05.999999999", schema.TimestampTZ: time.RFC3339Nano,
-}
-
-func appendMoment(count int64, unit arrow.TimeUnit, kind schema.Kind, out *vector.Vector) {
-	micros := count
-	switch {
-	case unit == arrow.Nanosecond && count%1000 != 0:
-		out.AppendReject(time.Unix(0, count).UTC().Format(momentLayouts[kind]), "is finer than a microsecond")
-		return
-	case unit == arrow.Nanosecond:
-		micros /= 1000
-	case unit == arrow.Millisecond && (count > math.MaxInt64/1000 || count < math.MinInt64/1000):
-		out.AppendReject(time.UnixMilli(count).UTC().Format(momentLayouts[kind]), "is outside the range of timestamps")
-		return
-	case unit == arrow.Millisecond:
-		micros *= 1000
-	}
-	if kind == schema.Time && (micros < 0 || micros >= microsPerDay) {
-		out.AppendReject(string(convert.AppendInterval(nil, 0, 0, micros)), "is not a time of day")
-		return
-	}
-	out.AppendInt(micros)
 }

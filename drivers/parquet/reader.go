@@ -49,6 +49,9 @@ func open(source export.File) (*openFile, error) {
 			entry.Key, f.stored = "", storedSchema(entry.GetValue())
 		}
 	}
+	if err := int96AsBytes(reader.MetaData()); err != nil {
+		return nil, err
+	}
 	f.FileReader, err = pqarrow.NewFileReader(reader, pqarrow.ArrowReadProperties{}, memory.DefaultAllocator)
 	return f, err
 }

@@ -70,6 +70,8 @@ type source struct {
 	View       bool              `json:"view,omitempty"`
 	Qualified  bool              `json:"qualified,omitempty"`
 	PrimaryKey []string          `json:"primary_key,omitempty"`
+	Delimiter  string            `json:"delimiter,omitempty"`
+	NullValues []string          `json:"null_values,omitempty"`
 	Columns    []sourceColumn    `json:"columns"`
 }
 
@@ -83,6 +85,7 @@ type sourceColumn struct {
 	Fidelity schema.Fidelity   `json:"fidelity"`
 	Form     schema.Form       `json:"form,omitempty"`
 	Spelling schema.Conversion `json:"spelling,omitzero"`
+	Origin   []string          `json:"origin,omitempty"`
 }
 
 // Marshal returns the entry's file. The same layout always gives the same bytes.
@@ -90,10 +93,10 @@ func (e *Entry) Marshal() ([]byte, error) {
 	table := e.Layout.Source
 	f := file{
 		formatVersion, e.Name, e.Namespace, e.TargetTable, table.Comment, e.Layout.PrimaryKey, columnsOf(e.Layout.Columns),
-		source{e.From, table.Kind, table.Schema, table.Name, e.View, e.Qualified, table.PrimaryKey, nil},
+		source{e.From, table.Kind, table.Schema, table.Name, e.View, e.Qualified, table.PrimaryKey, table.Delimiter, table.NullValues, nil},
 	}
 	for _, c := range table.Columns {
-		f.Source.Columns = append(f.Source.Columns, sourceColumn{c.Name, c.Native, c.NativeBase, typed{c.Type, c.Type.Length}, c.Nullable, c.Comment, c.Fidelity, c.Form, c.Spelling})
+		f.Source.Columns = append(f.Source.Columns, sourceColumn{c.Name, c.Native, c.NativeBase, typed{c.Type, c.Type.Length}, c.Nullable, c.Comment, c.Fidelity, c.Form, c.Spelling, c.Origin})
 	}
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
@@ -133,14 +136,14 @@ func (f file) entry() (e *Entry, err error) {
 		return nil, errors.New("it needs a version, a name and columns")
 	}
 	s := f.Source
-	table := schema.Table{Kind: s.Kind, Schema: s.Schema, Name: s.Table, Comment: f.Comment, PrimaryKey: s.PrimaryKey}
+	table := schema.Table{Kind: s.Kind, Schema: s.Schema, Name: s.Table, Comment: f.Comment, PrimaryKey: s.PrimaryKey, Delimiter: s.Delimiter, NullValues: s.NullValues}
 	for _, c := range s.Columns {
 		if err := c.Type.Validate(); err != nil {
 			return nil, fmt.Errorf("source column %q: %w", c.Name, err)
 		}
 		table.Columns = append(table.Columns, schema.Column{
 			Name: c.Name, Type: c.whole(), Nullable: c.Nullable, Comment: c.Comment, Fidelity: c.Fidelity,
-			Native: c.Native, NativeBase: c.NativeBase, Form: c.Form, Spelling: c.Spelling,
+			Native: c.Native, NativeBase: c.NativeBase, Form: c.Form, Spelling: c.Spelling, Origin: c.Origin,
 		})
 	}
 	e = &Entry{f.Name, f.Namespace, f.TargetTable, s.From, s.View, s.Qualified, schema.Layout{Source: table, PrimaryKey: f.PrimaryKey}}

@@ -54,6 +54,7 @@ func Compare(published, today *Entry) []Change {
 	old, now := published.Layout, today.Layout
 	all.note(Breaking, "table", "", published.TargetTable, today.TargetTable)
 	all.note(Safe, "comment", "", old.Source.Comment, now.Source.Comment)
+	all.note(Breaking, "conversion", "", describeReading(old.Source), describeReading(now.Source))
 	places := matchColumns(old.Columns, now.Columns)
 	for i, place := range matchColumns(now.Columns, old.Columns) {
 		if place < 0 {
@@ -179,6 +180,11 @@ func (all *changes) compareSources(old, now schema.Table) {
 		}
 	}
 	all.note(Safe, "source", "", strings.Join(old.PrimaryKey, ", "), strings.Join(now.PrimaryKey, ", "))
+	all.note(Safe, "source", "", fmt.Sprintf("delimiter %q", old.Delimiter), fmt.Sprintf("delimiter %q", now.Delimiter))
+}
+
+func describeReading(source schema.Table) string {
+	return compact(schema.Conversion{NullValues: source.NullValues})
 }
 
 func describeSource(c schema.Column) string {

@@ -46,7 +46,23 @@ func (e *Entry) Apply(today schema.Table) (schema.Layout, []schema.Finding) {
 	if was, now := d.published.PrimaryKey, today.PrimaryKey; !slices.Equal(was, now) {
 		d.add(schema.Error, "source_changed", "", fmt.Sprintf("the primary key was published as (%s), and is now (%s)", strings.Join(was, ", "), strings.Join(now, ", ")))
 	}
+	if was, now := d.published.Delimiter, today.Delimiter; was != now && slices.ContainsFunc(layout.Columns, hasFraction) {
+		d.add(schema.Warning, "source_changed", "", fmt.Sprintf("the delimiter was %q, and is now %q, so numbers may be written another way too", was, now))
+	}
 	return layout, d.findings
+}
+
+func hasFraction(m schema.Mapping) bool { return m.Type.Scale > 0 || m.Type.Kind.IsFloat() }
+
+// SourceLike returns the published source with what the catalog does not rule: how
+// the project would read it now, and the keys that today's JSON values have.
+func (e *Entry) SourceLike(today schema.Table, nullValues []string) schema.Table {
+	source, now := e.Layout.Source, byName(today.Columns)
+	source.Columns, source.NullValues = slices.Clone(source.Columns), nullValues
+	for i, c := range source.Columns {
+		source.Columns[i].Keys = now[c.Name].Keys
+	}
+	return source
 }
 
 type drift struct {
@@ -85,6 +101,7 @@ func (d *drift) compare(m schema.Mapping, now schema.Column) schema.Mapping {
 		m = d.skipNewFields(m, now.Type, was.Name)
 	}
 	if was.Form != schema.TypedForm {
+		d.refuseNewNesting(m, now, was.Name)
 		return m
 	}
 	if spell(m.Source.Type) != spell(now.Type) || (d.today.Kind.IsDatabase() && was.Native != now.Native) {
@@ -93,6 +110,18 @@ func (d *drift) compare(m schema.Mapping, now schema.Column) schema.Mapping {
 		d.add(schema.Warning, "source_changed", was.Name, "it is now nullable in the source, and a NULL will fail the export")
 	}
 	return m
+}
+
+// refuseNewNesting keeps objects and arrays from leaving as the text of what was published as a JSON string.
+func (d *drift) refuseNewNesting(m schema.Mapping, now schema.Column, path string) {
+	wasNested := slices.Contains([]string{"object", "array", "mixed"}, m.Source.Native) // under infer: false
+	if m.Type.Kind == schema.String && m.Source.Type.Kind == schema.String && !wasNested && (now.Type.Kind.IsNested() || len(now.Keys) > 0) {
+		d.add(schema.Error, "source_changed", path, "it was published as a string, and now holds objects or arrays")
+	}
+	members := byName(now.Members())
+	for _, member := range m.Members {
+		d.refuseNewNesting(member, members[member.Source.Name], schema.MemberPath(path, member.Source.Name))
+	}
 }
 
 // skipNewFields adds today's new fields to the mapping's source, where a field with no mapping counts as dropped.
@@ -134,7 +163,8 @@ func (e *Entry) Steady(today schema.Table, isEmpty func(schema.Column) bool) sch
 		ambiguous := now.Advice != nil && strings.HasPrefix(now.Advice.Code, "ambiguous")
 		spelledAlike := compact(now.Spelling) == "" || compact(now.Spelling) == compact(was.Spelling)
 		whole := now.Type.Kind == schema.Int64 && was.Type.Kind.IsNumber() // a day without cents
-		if isEmpty(now) || ambiguous || whole || was.Type.Kind == schema.JSON || (was.Type.Kind == schema.String && !now.Type.Kind.IsNested()) || (was.Type.Holds(now.Type) && spelledAlike) {
+		if isEmpty(now) || ambiguous || whole || was.Type.Kind == schema.JSON || (was.Type.Kind == schema.String && !now.Type.Kind.IsNested() && len(now.Keys) == 0) || (was.Type.Holds(now.Type) && spelledAlike) {
+			was.Keys = now.Keys
 			if today.Columns[i] = was; was.Type.Kind == schema.String {
 				today.Columns[i].Advice = now.Advice
 			}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/typejig/typejig/engine/dialect"
+	"github.com/typejig/typejig/engine/schema"
 )
 
 // Step is one statement of a migration, or the reason why there is none.
@@ -62,7 +63,11 @@ func Migrate(d *dialect.Dialect, published, today dialect.Table) (steps []Step, 
 }
 
 func (m *migration) alter(a dialect.Alteration, what string, destructive bool) {
-	sql, err := m.to.Alter(m.from, a)
+	m.alterBetween(m.from, m.to, a, what, destructive)
+}
+
+func (m *migration) alterBetween(from, to *dialect.Plan, a dialect.Alteration, what string, destructive bool) {
+	sql, err := to.Alter(from, a)
 	if refusal, ok := errors.AsType[dialect.NotInPlace](err); ok {
 		m.steps = append(m.steps, Step{Note: fmt.Sprintf("%s cannot %s in place: %s; recreate the table, and load it again", m.to.Dialect.Name, what, refusal)})
 		return
@@ -74,27 +79,54 @@ func (m *migration) alter(a dialect.Alteration, what string, destructive bool) {
 	}
 }
 
+// renaming is a column that has yet to get its new name, and the plan and place that have its present one.
+type renaming struct {
+	column, place int
+	plan          *dialect.Plan
+}
+
+func (r renaming) name() string { return r.plan.ColumnName(r.place) }
+
 // rename frees each name before another column takes it.
 func (m *migration) rename(places []int) {
-	old, now := m.old.Layout.Columns, m.now.Layout.Columns
-	var pending []int
+	var pending []renaming
 	for i, place := range places {
 		if place >= 0 && m.from.ColumnName(place) != m.to.ColumnName(i) {
-			pending = append(pending, i)
+			pending = append(pending, renaming{i, place, m.from})
 		}
 	}
-	for len(pending) > 0 {
-		next := slices.IndexFunc(pending, func(i int) bool {
-			return !slices.ContainsFunc(pending, func(other int) bool { return other != i && strings.EqualFold(old[places[other]].Name, now[i].Name) })
+	for len(pending) > 0 && m.err == nil {
+		next := slices.IndexFunc(pending, func(r renaming) bool {
+			return !slices.ContainsFunc(pending, func(other renaming) bool {
+				return other != r && strings.EqualFold(other.name(), m.to.ColumnName(r.column))
+			})
 		})
-		if next < 0 {
-			m.steps = append(m.steps, Step{Note: fmt.Sprintf("columns such as %q swap names: rename them through a spare name", now[pending[0]].Name)})
-			return
+		if next < 0 { // the columns swap names
+			pending[0] = m.setAside(pending[0])
+			continue
 		}
-		i := pending[next]
-		m.alter(dialect.Alteration{Statement: "rename_column", Old: places[i], New: i}, fmt.Sprintf("rename %q", old[places[i]].Name), false)
+		m.renameTo(pending[next], m.to)
 		pending = slices.Delete(pending, next, next+1)
 	}
+}
+
+func (m *migration) renameTo(r renaming, to *dialect.Plan) {
+	m.alterBetween(r.plan, to, dialect.Alteration{Statement: "rename_column", Old: r.place, New: r.column}, fmt.Sprintf("rename %q", r.name()), false)
+	if m.dropped[strings.ToLower(to.ColumnName(r.column))] {
+		m.dropped[strings.ToLower(r.name())] = true
+	}
+}
+
+// setAside gives a column a spare name.
+func (m *migration) setAside(r renaming) renaming {
+	spare := m.now
+	spare.Layout.Columns = slices.Clone(spare.Layout.Columns)
+	spare.Layout.Columns[r.column].Name = "typejig_spare"
+	plan, err := m.to.Dialect.Plan(spare)
+	if m.err = err; err == nil {
+		m.renameTo(r, plan)
+	}
+	return renaming{r.column, r.column, plan}
 }
 
 func (m *migration) change(place, i int) {
@@ -106,6 +138,13 @@ func (m *migration) change(place, i int) {
 		return
 	}
 	old, target := m.old.Layout.Columns[place], m.to.Dialect.Name
+	if !castsAlike(old, now) {
+		m.steps = append(m.steps, Step{Note: fmt.Sprintf("an SQL cast of %q from %s to %s may not give the values that an export now does: recreate the table, and load it again", now.Name, old.Type, now.Type)})
+		return
+	}
+	if compact(old.Conversion) != compact(now.Conversion) {
+		m.steps = append(m.steps, Step{Note: fmt.Sprintf("the loaded values of %q were converted by other settings: load the table again", now.Name)})
+	}
 	widening := classify(old.Type, now.Type) == Safe && old.SQLType[target] == now.SQLType[target]
 	retyped := m.from.Columns[place].TargetType != m.to.Columns[i].TargetType
 	// Some targets restate the whole column to change any of it, so all its statements are as destructive as one.
@@ -123,4 +162,23 @@ func (m *migration) change(place, i int) {
 			m.alter(dialect.Alteration{Statement: c.statement, Old: place, New: i, Widening: widening}, fmt.Sprintf("%s %q", c.what, now.Name), destructive)
 		}
 	}
+}
+
+// castsAlike reports whether SQL's cast to the new type means what typejig's conversion
+// does. It knows no masks, symbols or value lists, and takes the session's zone.
+func castsAlike(old, now schema.Mapping) bool {
+	from, to, settings := old.Type.Kind, now.Type.Kind, now.Conversion
+	settings.OnMisfit = ""
+	plain := func(k schema.Kind) bool { return k.IsNumber() || k == schema.UUID || k == schema.JSON }
+	switch {
+	case from == to && from.IsNested():
+		return !slices.ContainsFunc(now.Members, func(member schema.Mapping) bool {
+			place := matchColumns(old.Members, []schema.Mapping{member})[0]
+			return place >= 0 && (old.Members[place].Name != member.Name || !castsAlike(old.Members[place], member))
+		})
+	case from == to, from.IsNumber() && to.IsNumber(), from.IsText() && to.IsText(),
+		from == schema.Date && to == schema.Timestamp, from == schema.Timestamp && to == schema.Date:
+		return true
+	}
+	return compact(settings) == "" && ((from.IsText() && plain(to)) || (plain(from) && to.IsText()))
 }

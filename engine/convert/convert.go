@@ -26,6 +26,8 @@ type problem struct {
 	near   bool   // the nearest value was appended
 }
 
+func (p *problem) Error() string { return p.reason }
+
 // step converts value i of in, which is not NULL, and appends it to out.
 type step func(in *vector.Vector, i int, out *vector.Vector) *problem
 

@@ -94,6 +94,10 @@ func momentParser(to schema.Kind, settings schema.Conversion) (parser, error) {
 	if err != nil {
 		return nil, err
 	}
+	return parserOfMoments(read, to, settings)
+}
+
+func parserOfMoments(read momentReader, to schema.Kind, settings schema.Conversion) (parser, error) {
 	fit, err := newMomentFitter(to, settings.TimeZone)
 	if err != nil {
 		return nil, err
@@ -101,9 +105,12 @@ func momentParser(to schema.Kind, settings schema.Conversion) (parser, error) {
 	mismatch := &problem{reason: fmt.Sprintf("does not match the mask %q", settings.Mask), fix: "change mask, or set lenient or null_values"}
 	return func(text []byte, out *vector.Vector) *problem {
 		m, err := read(text)
-		switch {
-		case err == nil:
+		if err == nil {
 			return fit.append(m, out)
+		}
+		switch p, isProblem := errors.AsType[*problem](err); {
+		case isProblem:
+			return p
 		case errors.Is(err, calendar.ErrNotReal):
 			return notReal
 		case to != schema.Time && bytes.EqualFold(bytes.TrimPrefix(text, []byte("-")), []byte("infinity")):

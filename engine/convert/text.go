@@ -18,10 +18,9 @@ import (
 func textParser(m schema.Mapping) (parse parser, err error) {
 	settings, to := m.Conversion, m.Type.Kind
 	switch {
+	case to.IsTemporal() && settings.Mask == "" && m.Source.Type.Kind.IsTemporal():
+		parse, err = inferredISOParser(m)
 	case to.IsTemporal():
-		if settings.Mask == "" && m.Source.Type.Kind.IsTemporal() {
-			settings.Mask = isoMask // as inference found it
-		}
 		if settings.Mask == "" {
 			return nil, &SettingError{"missing_mask", "type", fmt.Sprintf(
 				`text becomes a %s only by a mask: set mask, such as "yyyy-MM-dd HH:mm:ss" or iso8601`, to)}
@@ -30,7 +29,7 @@ func textParser(m schema.Mapping) (parse parser, err error) {
 	case to.IsNumber():
 		var syntax *number.Syntax
 		if syntax, err = numberSyntax(settings); err == nil {
-			parse = numberParser(m.Type, syntax)
+			parse = guardNumbers(numberParser(m.Type, syntax), m)
 		}
 	case to == schema.Bool:
 		parse, err = boolParser(settings)
@@ -47,11 +46,22 @@ func textParser(m schema.Mapping) (parse parser, err error) {
 
 func withCleaning(parse parser, settings schema.Conversion, to schema.Kind) parser {
 	parse = withNullValues(parse, settings)
-	if !settings.Trim && (!settings.Lenient || to.HasLength()) {
+	switch {
+	case settings.Trim || (settings.Lenient && !to.HasLength()):
+		return func(text []byte, out *vector.Vector) *problem { return parse(bytes.TrimSpace(text), out) }
+	case to.HasLength():
 		return parse
 	}
-	return func(text []byte, out *vector.Vector) *problem { return parse(bytes.TrimSpace(text), out) }
+	return func(text []byte, out *vector.Vector) *problem {
+		p := parse(text, out)
+		if p != nil && !p.near && p != failedInside && len(bytes.TrimSpace(text)) < len(text) {
+			return padded
+		}
+		return p
+	}
 }
+
+var padded = &problem{reason: "has spaces around it", fix: "set trim: true"}
 
 func withNullValues(parse parser, settings schema.Conversion) parser {
 	if len(settings.NullValues) == 0 {

@@ -17,20 +17,16 @@ type column struct {
 	path       string
 	primaryKey bool
 	candidate  *candidate
+	origins    []*candidate
 	trace      Trace
 	// drops are the rules that would drop the column, whether or not they won.
 	drops []drop
 }
 
-type drop struct {
-	*layer
-	required bool
-}
-
 func (r *resolver) newColumn(source schema.Column, path string, primaryKey bool) *column {
 	return &column{
 		resolver: r, merged: newMerged(source.Type), source: source, path: path, primaryKey: primaryKey,
-		candidate: newCandidate(&r.Table, source, path, primaryKey), trace: Trace{Path: path, Source: source},
+		candidate: newCandidate(&r.Table, source, path, primaryKey), origins: origins(&r.Table, source), trace: Trace{Path: path, Source: source},
 	}
 }
 
@@ -61,6 +57,9 @@ func (c *column) matchingRules(profile attachment) (matched []*layer) {
 		matches, err := r.matcher.matches(c.candidate)
 		if err != nil {
 			c.report(r.layer.at, c.path).fail("bad_expression", err.Error(), "")
+		}
+		for i := 0; !matches && i < len(c.origins) && isTrue(r.layer.target.Drop); i++ {
+			matches, _ = r.matcher.matches(c.origins[i]) // the column itself has shown any fault
 		}
 		if !matches {
 			continue
@@ -117,8 +116,8 @@ func (c *column) mapping() (m schema.Mapping, kept bool) {
 		if m.Type, m.Members = c.members(m.Type); len(m.Members) == 0 && m.Type.Kind == c.source.Type.Kind {
 			return m, false // nothing is left in it
 		}
-	} else if c.source.Type.Kind.IsNested() {
-		c.checkHiddenDrops(c.source, c.path)
+	} else {
+		c.checkHiddenDrops()
 	}
 	m.Nullable = c.nullable(m.Conversion)
 	if err := m.Type.Validate(); err != nil {

@@ -2,6 +2,7 @@ package profile
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -68,6 +69,8 @@ type matcher struct {
 	when         sandbox.Condition[facts]
 }
 
+var strayRegexp = regexp.MustCompile(`^\^|^\.[*+]|^/.+/[gimsx]+$`)
+
 func compileMatch(m match, report *faults) matcher {
 	if len(m.Type)+len(m.Native)+len(m.Name) == 0 && m.LengthAbsent == nil && m.LengthBelow == nil &&
 		m.LengthAbove == nil && strings.TrimSpace(m.When) == "" {
@@ -76,6 +79,17 @@ func compileMatch(m match, report *faults) matcher {
 	compiled := matcher{match: m}
 	for _, word := range m.Type {
 		compiled.kinds = append(compiled.kinds, matchedKinds(word, report)...)
+	}
+	for _, written := range slices.Concat(m.Native, m.Name) {
+		if strayRegexp.MatchString(written) {
+			report.fail("bad_pattern", fmt.Sprintf("%q is read as a glob, though it looks like a regular expression", written),
+				"write one between slashes, as /^id_/, with no flags: case is always ignored")
+		}
+	}
+	for _, word := range sandbox.ComparedWith(m.When, "type") {
+		if !slices.Contains(schema.Kinds(), schema.Kind(word)) {
+			report.fail("bad_expression", fmt.Sprintf("type is never %q", word), "write a canonical type's bare name, such as string, or compare native")
+		}
 	}
 	var err error
 	if compiled.native, err = pattern.Compile(m.Native...); err != nil {

@@ -1,7 +1,6 @@
 package profile
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/typejig/typejig/engine/schema"
@@ -69,28 +68,4 @@ func (c *column) memberLayer(t schema.Type, parent schema.Kind) *layer {
 	target.Type, target.Accept = new(t.String()), append([]string{"unused_setting"}, decider.target.Accept...)
 	var ignored []schema.Finding // the decider's own check has reported them
 	return compileLayer(decider.label, target, &faults{at: decider.at, findings: &ignored})
-}
-
-// checkHiddenDrops finds the fields that a rule would drop, but that leave all
-// the same inside a column kept as JSON or text.
-func (c *column) checkHiddenDrops(parent schema.Column, parentPath string) {
-	for _, source := range parent.Members() {
-		path := schema.MemberPath(parentPath, source.Name)
-		c.checkHiddenDrops(source, path)
-		if parent.Type.Kind != schema.Struct {
-			continue
-		}
-		field := c.newColumn(source, path, false)
-		for _, profile := range c.attached {
-			if profile.outside == "" {
-				field.matchingRules(profile)
-			}
-		}
-		if override := c.overrides[path]; override != nil && isTrue(override.target.Drop) {
-			field.drops = append(field.drops, drop{layer: override})
-		}
-		for _, d := range field.drops {
-			c.dropLost(d, c.by["type"], fmt.Sprintf("%s drops %q, but it stays inside the %s", d.label, path, c.typ.Kind))
-		}
-	}
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/typejig/typejig/engine/convert"
 	"github.com/typejig/typejig/engine/schema"
@@ -113,37 +112,6 @@ func (c *column) checkPolicy(m schema.Mapping) {
 		} else {
 			c.warn(c.by["on_misfit"], "lossy", message, fix)
 		}
-	}
-}
-
-func (c *column) checkDrops(kept bool) {
-	if !kept {
-		if c.primaryKey {
-			c.warn(c.by["drop"], "key_dropped", "a primary key column is dropped, so the table has no key", "keep it with drop: false, or add accept: [key_dropped]")
-		}
-		return
-	}
-	for _, d := range c.drops {
-		winner := c.by["drop"]
-		message := fmt.Sprintf("%s drops the column, but lost to an earlier rule of its profile", d.label)
-		if winner != nil {
-			message = fmt.Sprintf("%s drops the column, but %s keeps it", d.label, winner.label)
-		}
-		c.dropLost(d, winner, message)
-	}
-}
-
-// dropLost reports a drop that did not happen because of winner, which may be nil.
-func (c *column) dropLost(d drop, winner *layer, message string) {
-	byOverride := winner != nil && winner.label == overrideLabel
-	switch {
-	case byOverride && strings.TrimSpace(c.Overrides[c.path].Reason) != "":
-	case byOverride && d.required:
-		c.fail(winner, "required_drop", message, "the profile is required: give the override a reason")
-	case byOverride:
-		c.warn(d.layer, "drop_lost", message, "give the override a reason")
-	default:
-		c.warn(d.layer, "drop_lost", message, "put the dropping rule first in its profile and that profile last, or add accept: [drop_lost]")
 	}
 }
 

@@ -1,5 +1,11 @@
 package schema
 
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+)
+
 // Layout is the effective shape of an export: what its files, DDL and load SQL share.
 type Layout struct {
 	Source  Table
@@ -64,4 +70,17 @@ type Conversion struct {
 	TrueValues     []string     `json:"true_values,omitempty"`
 	FalseValues    []string     `json:"false_values,omitempty"`
 	OnMisfit       MisfitPolicy `json:"on_misfit,omitempty"`
+}
+
+// Settings returns "key: value", as in YAML, for each setting that is made and wanted.
+func (c Conversion) Settings(wanted func(key string) bool) (settings []string) {
+	var values map[string]json.RawMessage
+	text, _ := json.Marshal(c) // it is plain data
+	_ = json.Unmarshal(text, &values)
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		if wanted(key) {
+			settings = append(settings, key+": "+string(values[key]))
+		}
+	}
+	return settings
 }

@@ -1,5 +1,7 @@
 package schema
 
+import "strings"
+
 // SourceKind is the sort of system or file that a table comes from.
 type SourceKind string
 
@@ -35,6 +37,9 @@ type Table struct {
 	PrimaryKey []string
 	// UniqueKeys are the columns of each unique index that can order the rows, the primary key first.
 	UniqueKeys [][]string
+	// Delimiter is a CSV feed's, and NullValues are what a file's reader takes for NULL in every column.
+	Delimiter  string
+	NullValues []string
 	// EstimatedRows is 0 where the source does not know.
 	EstimatedRows int64
 	// Findings are what the driver noticed, such as a repeated header name.
@@ -58,6 +63,17 @@ type Column struct {
 	Spelling Conversion
 	// Advice is a warning for as long as nothing sets the column's type.
 	Advice *Finding
+	// Origin has the keys that lead to the column in its file, where Name was made up from them.
+	Origin []string
+	// Keys are all those that the column's JSON values have, whether or not its type has a field for them.
+	Keys []Key
+}
+
+// Key is a key of the JSON objects within a column.
+type Key struct {
+	// Path follows the column's own, as in "[].email".
+	Path, Name string
+	Kind       Kind
 }
 
 // Members returns the fields of a struct column, or the element of a list
@@ -73,8 +89,18 @@ func (c Column) Members() []Column {
 		if c.Type.Kind == List {
 			members[i].Fidelity = members[i].Fidelity.Worst(c.Fidelity)
 		}
+		members[i].Keys = keysWithin(c.Keys, MemberPath("", f.Name))
 	}
 	return members
+}
+
+func keysWithin(keys []Key, member string) (within []Key) {
+	for _, key := range keys {
+		if rest, found := strings.CutPrefix(key.Path, member); found && (strings.HasPrefix(rest, ".") || strings.HasPrefix(rest, "[]")) {
+			within = append(within, Key{rest, key.Name, key.Kind})
+		}
+	}
+	return within
 }
 
 // MemberOfJSON returns the source of a member that a declared type has and the source's type does not.

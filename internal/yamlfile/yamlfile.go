@@ -69,9 +69,10 @@ func Decode(file string, data []byte, into any, expand Expander) error {
 }
 
 var (
-	errorLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
-	bareStar  = regexp.MustCompile(`^[^#"']*(?:[:\-] +|[\[,] *)(\*[^\s,\]}]*)`)
-	bareBrace = regexp.MustCompile(`^[^#"']*(\$\{\w+\})`)
+	errorLine    = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+	bareStar     = regexp.MustCompile(`^[^#"']*(?:[:\-] +|[\[,] *)(\*[^\s,\]}]*)`)
+	bareTemplate = regexp.MustCompile(`^[^#"']*(?:\w: +\{\{|\{\w+: +\w+\{\{)`)
+	bareBrace    = regexp.MustCompile(`^[^#"']*(\$\{\w+\})`)
 )
 
 func syntaxError(file string, data []byte, err error) error {
@@ -88,6 +89,9 @@ func syntaxError(file string, data []byte, err error) error {
 		}
 		if match := bareBrace.FindStringSubmatch(line); match != nil && strings.Contains(message, "expected ','") && here.Line >= at.Line {
 			return fmt.Errorf("%s: inside { } or [ ], a value with %s must be in quotes", here, match[1])
+		}
+		if bareTemplate.MatchString(line) && here.Line >= at.Line {
+			return fmt.Errorf("%s: YAML reads an unquoted {{ as a mapping; put the whole value in quotes", here)
 		}
 		if strings.HasPrefix(line, "```") {
 			return fmt.Errorf("%s: remove this Markdown fence", here)

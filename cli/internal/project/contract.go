@@ -50,8 +50,7 @@ func (p *Project) resolveAnew(e *Export) error {
 
 // checkStaleness applies today's profiles to the published source, so that only they can make a difference.
 func (p *Project) checkStaleness(e *Export) {
-	source := e.Published.Layout.Source
-	result, findings, err := p.resolve(e, source)
+	result, findings, err := p.resolve(e, e.Published.SourceLike(e.table, e.entry.Read.NullValues))
 	if err != nil {
 		e.warnStale("the profiles cannot be read: " + err.Error())
 		return
@@ -62,6 +61,7 @@ func (p *Project) checkStaleness(e *Export) {
 	if p.absentProfiles != nil || slices.ContainsFunc(findings, func(f schema.Finding) bool { return f.Code == "missing_profile" }) {
 		return // they are not at hand
 	}
+	e.Findings = append(e.Findings, keep(findings, func(f schema.Finding) bool { return f.Code == "required_drop" })...)
 	today := e.Entry()
 	today.Layout = result.Layout
 	if fault := slices.IndexFunc(findings, func(f schema.Finding) bool { return f.Severity == schema.Error }); fault >= 0 {

@@ -98,8 +98,11 @@ func (p *Project) describeFiles(ctx context.Context, e *Export, use Use) (export
 	options := e.entry.Read
 	options.Encoding, options.Format = cmp.Or(p.flags.Encoding, options.Encoding), cmp.Or(p.flags.InputFormat, options.Format)
 	options.Locale = cmp.Or(p.flags.Locale, options.Locale)
-	if e.Published != nil && use == Ruled && e.Published.Layout.Source.Kind == schema.CSVSource {
-		options.Infer = new(false)
+	if e.Published != nil && use == Ruled {
+		published := e.Published.Layout.Source
+		if options.NullValues = published.NullValues; published.Kind == schema.CSVSource {
+			options.Infer = new(false)
+		}
 	}
 	files, err := duckdb.OpenFiles(ctx, e.paths, p.stdin, options)
 	if err != nil {

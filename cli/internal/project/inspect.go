@@ -10,6 +10,17 @@ import (
 	"github.com/typejig/typejig/engine/schema"
 )
 
+// CheckFilter has the server judge the export's where, and reads no row.
+func (e *Export) CheckFilter(ctx context.Context) {
+	if e.database == nil || e.Where == "" || e.Failed() {
+		return
+	}
+	none := export.Scan{Table: e.table, Query: e.Query, Where: export.Subquery(e.Where) + " AND 1 = 0"}
+	if _, err := e.database.Count(ctx, none); err != nil {
+		e.fail(e.options.At, "bad_setting", "the server refuses where: "+err.Error(), "write a condition in its SQL, on the source's column names")
+	}
+}
+
 // Inspect reads the rows, and adds a finding for each column whose values do not all fit.
 func (e *Export) Inspect(ctx context.Context, sample int64) {
 	// What a target refuses does not stop the rows from being read.
@@ -22,10 +33,14 @@ func (e *Export) Inspect(ctx context.Context, sample int64) {
 		e.fail(schema.Position{}, "source", err.Error(), "")
 		return
 	}
-	for _, c := range e.Survey.Columns {
+	for i, c := range e.Survey.Columns {
+		fix := "give the column a type that keeps them, such as string or json"
+		if e.Layout.Columns[i].Type.Kind.IsText() {
+			fix = "mend them in the source or in a query, or keep their bytes with type: binary"
+		}
 		e.addTally(schema.Finding{Code: "misfit", Column: c.SourceName}, c.Misfits, "its type")
 		for _, target := range slices.Sorted(maps.Keys(c.Targets)) {
-			e.addTally(schema.Finding{Code: "target_value", Column: c.SourceName, Target: target, Fix: "give the column a type that keeps them, such as string or json"}, c.Targets[target], "the target")
+			e.addTally(schema.Finding{Code: "target_value", Column: c.SourceName, Target: target, Fix: fix}, c.Targets[target], "the target")
 		}
 	}
 }

@@ -166,9 +166,11 @@ func layerRows(x explanation, plans []*dialect.Plan) [][]string {
 	rows := [][]string{
 		{"   effective", x.Name + " " + withNullability(x.Type, x.Nullable)},
 		{"   decided by", attributions(x.DecidedBy)},
-		{"L2 Arrow", x.ArrowType},
-		{"L3 fidelity", fidelity},
 	}
+	if settings := readBy(x.Conversion); settings != "-" {
+		rows = append(rows, []string{"   read by", settings})
+	}
+	rows = append(rows, []string{"L2 Arrow", x.ArrowType}, []string{"L3 fidelity", fidelity})
 	if len(plans) == 0 {
 		return append(rows, []string{"L4, L5", "give --target to see the target's type and SQL"})
 	}

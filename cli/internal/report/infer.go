@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"strings"
 
@@ -14,15 +13,13 @@ import (
 func Inferred(w io.Writer, e *project.Export) {
 	rows := [][]string{{"COLUMN", "TYPE", "NULL", "READ BY"}}
 	for _, m := range e.Layout.Columns {
-		var settings []string
-		for _, s := range [][2]string{{"mask", m.Conversion.Mask}, {"decimal_symbol", m.Conversion.DecimalSymbol}, {"grouping_symbol", m.Conversion.GroupingSymbol}} {
-			if s[1] != "" {
-				settings = append(settings, fmt.Sprintf("%s: %q", s[0], s[1]))
-			}
-		}
-		rows = append(rows, []string{m.Name, m.Type.String(), nullability(e.Layout, m), cmp.Or(strings.Join(settings, ", "), "-")})
+		rows = append(rows, []string{m.Name, m.Type.String(), nullability(e.Layout, m), readBy(m.Conversion)})
 	}
 	Table(w, "", rows)
+}
+
+func readBy(c schema.Conversion) string {
+	return cmp.Or(strings.Join(c.Settings(func(string) bool { return true }), ", "), "-")
 }
 
 // InferredJSON is Inferred for programs.

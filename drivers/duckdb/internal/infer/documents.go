@@ -145,6 +145,7 @@ func (d *Documents) Columns() []schema.Column {
 			c = typed(schema.String)
 		}
 		c.Name, c.Nullable, c.Form, c.Fidelity, c.Native = key, true, schema.JSONForm, c.Type.Fidelity(), v.native()
+		c.Keys = v.appendKeys(nil, "", d.rules)
 		columns[i] = c
 	}
 	return columns

@@ -19,15 +19,19 @@ const (
 	monthFirst
 )
 
+// notDayFirst are the regions where the month or the year comes first, or where usage is mixed.
+var notDayFirst = strings.Fields("US AS FM GU MH MP PA PH PR PW UM VI BZ CA GH KE ZA AF BT CN HU IR JP KP KR LT MN NP SE TW")
+
 func orderOf(tag language.Tag) dateOrder {
+	base, _ := tag.Base()
 	region, confidence := tag.Region()
 	switch {
-	case region.String() != "US":
+	case !slices.Contains(notDayFirst, region.String()):
 		return dayFirst
-	case confidence == language.Exact:
+	case base.String() == "en" && region.String() == "US" && confidence == language.Exact: // not plain "en"
 		return monthFirst
 	}
-	return anyOrder // plain "en"
+	return anyOrder
 }
 
 // mask is a spelling of dates or timestamps other than ISO's.
@@ -142,7 +146,7 @@ func (m *moments) column(rules *Rules) (c schema.Column, found bool) {
 	}
 	if i := slices.IndexFunc(masks, func(other *mask) bool { return other.order != first.order }); i >= 0 {
 		return advised("ambiguous_date", "the dates could have the day or the month first, so they stay text",
-			fmt.Sprintf("%s or %q, or set read.locale", fix, masks[i].letters)), true
+			fmt.Sprintf("%s or %q, or set read.locale to one such as en-GB or en-US", fix, masks[i].letters)), true
 	}
 	c = typed(first.kind)
 	if c.Spelling.Mask = first.letters; strings.Contains(first.letters, "MMM") {

@@ -20,6 +20,7 @@ const Empty = "empty"
 type Rules struct {
 	infers bool
 	locale string
+	// styles are the point's and the comma's, or else the locale's and its fallbacks.
 	styles []style
 	// order is how the locale writes dates, if that is known.
 	order   dateOrder
@@ -38,6 +39,9 @@ func NewRules(locale string, infers bool) (*Rules, error) {
 		}
 		// Plain numbers are still read where the locale has no reading of them.
 		r.styles, r.order = []style{{decimal, grouping}, {decimal: "."}}, orderOf(language.Make(locale))
+		if decimal == "," && grouping != "." { // people who should group with spaces often use points
+			r.styles = append(r.styles, commaStyle)
+		}
 	}
 	for _, kind := range []schema.Kind{schema.Date, schema.Time, schema.Timestamp, schema.TimestampTZ} {
 		r.iso[kind] = newProbe(kind, schema.Conversion{Mask: "iso8601"})

@@ -2,6 +2,7 @@ package infer
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -27,7 +28,7 @@ func (s *Sheet) AddFile(names []string, delimiter rune) []*Cells {
 	for i, name := range names {
 		key := strings.ToLower(name)
 		if s.byName[key] == nil {
-			s.byName[key] = &Cells{name: name, rules: s.rules, isText: !s.rules.infers}
+			s.byName[key] = &Cells{name: name, rules: s.rules, isText: !s.rules.infers, numbers: make([]numbers, len(s.rules.styles))}
 			s.columns = append(s.columns, s.byName[key])
 		}
 		columns[i] = s.byName[key]
@@ -77,7 +78,7 @@ type Cells struct {
 	filled, padded, blank, notBool bool
 	// isText is set once nothing else is possible.
 	isText  bool
-	numbers [2]numbers
+	numbers []numbers // for each style
 	moments moments
 	strays  strays
 }
@@ -100,10 +101,21 @@ func (c *Cells) Observe(cell []byte) {
 	}
 	c.filled = true
 	c.notBool = c.notBool || (!bytes.EqualFold(text, []byte("true")) && !bytes.EqualFold(text, []byte("false")))
-	c.numbers[0].observe(text, c.rules.styles[0], c.rules)
-	c.numbers[1].observe(text, c.rules.styles[1], c.rules)
+	for i, s := range c.rules.styles {
+		c.numbers[i].observe(text, s, c.rules)
+	}
 	c.moments.observe(text, c.rules, c.rules.masks)
-	c.isText = c.notBool && c.numbers[0].refuted && c.numbers[1].refuted && c.moments.isoKind == "" && len(c.moments.masks) == 0
+	c.isText = c.notBool && c.firstStyle() < 0 && c.moments.isoKind == "" && len(c.moments.masks) == 0
+}
+
+// firstStyle returns the first that reads every value, or -1.
+func (c *Cells) firstStyle() int {
+	for i := range c.numbers {
+		if !c.numbers[i].refuted {
+			return i
+		}
+	}
+	return -1
 }
 
 // observeInteger is the short way for the commonest cell, which every style reads alike.
@@ -112,9 +124,11 @@ func (c *Cells) observeInteger(cell []byte) bool {
 		return false
 	}
 	c.filled, c.notBool, c.moments = true, true, moments{started: true}
-	c.numbers[0].whole, c.numbers[1].whole = max(c.numbers[0].whole, len(cell)), max(c.numbers[1].whole, len(cell))
+	for i := range c.numbers {
+		c.numbers[i].whole = max(c.numbers[i].whole, len(cell))
+	}
 	c.strays.numbers++
-	c.isText = c.numbers[0].refuted && c.numbers[1].refuted
+	c.isText = c.firstStyle() < 0
 	return true
 }
 
@@ -126,7 +140,7 @@ func (c *Cells) column(commaCountry bool) schema.Column {
 		return c.strays.column()
 	case !c.notBool:
 		return typed(schema.Bool)
-	case !c.numbers[0].refuted || !c.numbers[1].refuted:
+	case c.firstStyle() >= 0:
 		return c.numberColumn(commaCountry)
 	}
 	if column, found := c.moments.column(c.rules); found {
@@ -136,17 +150,21 @@ func (c *Cells) column(commaCountry bool) schema.Column {
 }
 
 func (c *Cells) numberColumn(commaCountry bool) schema.Column {
-	first, second := &c.numbers[0], &c.numbers[1]
+	const twoReadings = "in numbers such as 1,234 or 1.234 the mark could group thousands or start the decimals, so they stay text"
+	chosen := c.firstStyle()
 	if c.rules.locale == "" {
-		point, comma := first, second
+		point, comma := &c.numbers[0], &c.numbers[1]
 		bothFit := !point.refuted && !comma.refuted && (point.grouped || (comma.grouped && commaCountry))
 		if bothFit || (point.refuted && comma.scale == 0) {
-			return advised("ambiguous_number", "in numbers such as 1,234 or 1.234 the mark could group thousands or start the decimals, so they stay text",
-				"set read.locale, such as en-US or de, or give the column a type and a locale")
+			return advised("ambiguous_number", twoReadings, "set read.locale, such as en-US or de, or give the column a type and a locale")
 		}
+	} else if chosen == 1 && len(c.numbers) > 2 && !c.numbers[2].refuted {
+		return advised("ambiguous_number", twoReadings, fmt.Sprintf(`%s writes neither with a point: give the column a type, and decimal_symbol or grouping_symbol: "."`, c.rules.locale))
 	}
-	if !first.refuted {
-		return first.column(c.rules.styles[0])
+	s := c.rules.styles[chosen]
+	column := c.numbers[chosen].column(s)
+	if c.rules.locale != "" && chosen == 0 && column.Type.Kind.IsNumber() { // the next file may have larger numbers
+		column.Spelling.DecimalSymbol, column.Spelling.GroupingSymbol = s.decimal, s.grouping
 	}
-	return second.column(c.rules.styles[1])
+	return column
 }

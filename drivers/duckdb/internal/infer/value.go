@@ -116,3 +116,25 @@ func (v *value) structColumn(rules *Rules) schema.Column {
 	}
 	return c
 }
+
+// appendKeys lists the keys at every depth, whatever type the value gets.
+func (v *value) appendKeys(keys []schema.Key, path string, rules *Rules) []schema.Key {
+	for _, name := range v.keys() {
+		f, fieldPath := v.fields[name], schema.MemberPath(path, name)
+		keys = f.appendKeys(append(keys, schema.Key{Path: fieldPath, Name: name, Kind: f.kind(rules)}), fieldPath, rules)
+	}
+	if v.element != nil {
+		keys = v.element.appendKeys(keys, schema.MemberPath(path, "[]"), rules)
+	}
+	return keys
+}
+
+func (v *value) kind(rules *Rules) schema.Kind {
+	switch v.sorts {
+	case isArray:
+		return schema.List
+	case isObject:
+		return schema.Struct
+	}
+	return v.column(rules).Type.Kind
+}

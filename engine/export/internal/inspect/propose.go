@@ -27,7 +27,9 @@ type Proposer struct {
 	mapping schema.Mapping
 	// asItIs is the mapping itself, and own the source's type, until a value fails them.
 	asItIs, own, candidates []candidate
-	isText, isNumeric       bool
+	// wider are types of the mapping's own sort, which only the batches with misfits can fail.
+	wider             []candidate
+	isText, isNumeric bool
 
 	filled, hasNull, notPlain, notContainer bool
 	shortest, longest, whole, scale         int
@@ -50,11 +52,17 @@ func NewProposer(m schema.Mapping) *Proposer {
 	if !source.Type.Equal(m.Type) && source.Type.Kind != schema.String && convert.ReadForm(m) == source.Form {
 		p.own = withCandidate(nil, schema.Unchanged(source))
 	}
+	for _, t := range widerTypes(m.Type) {
+		wide := m
+		wide.Type, wide.Conversion.OnMisfit = t, schema.Fail
+		p.wider = withCandidate(p.wider, wide)
+	}
 	if source.Type.Kind != schema.String || !convert.IsText(source) {
 		return p
 	}
 	try := func(kind schema.Kind, mask string) {
-		p.candidates = withCandidate(p.candidates, schema.Mapping{Source: source, Type: schema.Type{Kind: kind}, Nullable: true, Conversion: schema.Conversion{Mask: mask}})
+		settings := schema.Conversion{Mask: mask, Trim: m.Conversion.Trim, NullValues: m.Conversion.NullValues}
+		p.candidates = withCandidate(p.candidates, schema.Mapping{Source: source, Type: schema.Type{Kind: kind}, Nullable: true, Conversion: settings})
 	}
 	for _, kind := range []schema.Kind{schema.UUID, schema.JSON, schema.Bool} {
 		try(kind, "")
@@ -69,6 +77,17 @@ func NewProposer(m schema.Mapping) *Proposer {
 	return p
 }
 
+// widerTypes lists, narrowest first, the types that hold more numbers than t.
+func widerTypes(t schema.Type) []schema.Type {
+	all := []schema.Type{{Kind: schema.Int32}, {Kind: schema.Int64}}
+	for _, precision := range []int{18, 38} {
+		for _, scale := range []int{t.Scale, 2, 4, 6, 9} {
+			all = append(all, schema.Type{Kind: schema.Decimal, Precision: precision, Scale: scale})
+		}
+	}
+	return slices.DeleteFunc(all, func(wide schema.Type) bool { return !wide.Holds(t) || wide.Equal(t) || wide.Validate() != nil })
+}
+
 func withCandidate(all []candidate, m schema.Mapping) []candidate {
 	converter, err := convert.New(m)
 	if err != nil {
@@ -79,11 +98,15 @@ func withCandidate(all []candidate, m schema.Mapping) []candidate {
 
 // Observe takes a batch of source values, and what the mapping made of them.
 func (p *Proposer) Observe(source, mapped *vector.Vector) {
+	fails := func(c candidate) bool {
+		_, _, err := c.converter.Convert(source)
+		return err != nil
+	}
 	for _, all := range []*[]candidate{&p.asItIs, &p.own, &p.candidates} {
-		*all = slices.DeleteFunc(*all, func(c candidate) bool {
-			_, _, err := c.converter.Convert(source)
-			return err != nil
-		})
+		*all = slices.DeleteFunc(*all, fails)
+	}
+	if len(source.Rejects) > 0 || !slices.Equal(source.Null, mapped.Null) {
+		p.wider = slices.DeleteFunc(p.wider, fails)
 	}
 	nulls := 0
 	for _, null := range source.Null {
@@ -123,7 +146,10 @@ func (p *Proposer) FailsAsItIs() bool { return len(p.asItIs) == 0 }
 func (p *Proposer) Propose(misfits bool) string {
 	m := p.mapping
 	var settings []string
+	stays := func(key string) bool { return key == "trim" || key == "null_values" }
 	switch unsized := m.Type.Kind == schema.String && m.Type.Length == 0 && m.Source.Type.Kind == schema.String; {
+	case misfits && len(p.wider) > 0 && len(p.own) == 0:
+		settings, stays = []string{fmt.Sprintf("type: %q", p.wider[0].mapping.Type)}, func(string) bool { return true }
 	case p.filled && (misfits || unsized) && (p.isText || !misfits):
 		settings = p.tighten()
 	case misfits && len(p.own) > 0:
@@ -141,9 +167,13 @@ func (p *Proposer) Propose(misfits bool) string {
 	}
 	if misfits && !m.Nullable && (p.hasNull || len(m.Conversion.NullValues) > 0) {
 		settings = append(settings, "nullable: true")
+	} else if m.DecidedBy["nullable"] == "override" {
+		settings = append(settings, fmt.Sprintf("nullable: %t", m.Nullable))
 	}
+	// The proposal takes the place of the column's override.
+	settings = append(settings, m.Conversion.Settings(func(key string) bool { return m.DecidedBy[key] == "override" && stays(key) })...)
 	for _, kept := range [][2]string{{"rename", m.Name}, {"comment", m.Comment}} {
-		if m.DecidedBy[kept[0]] == "override" { // the proposal takes that override's place
+		if m.DecidedBy[kept[0]] == "override" {
 			settings = append(settings, fmt.Sprintf("%s: %q", kept[0], kept[1]))
 		}
 	}

@@ -1,0 +1,72 @@
+package parquet
+
+import (
+	"encoding/binary"
+	"math"
+	"time"
+
+	"github.com/apache/arrow-go/v18/arrow"
+
+	"github.com/typejig/typejig/engine/convert"
+	"github.com/typejig/typejig/engine/schema"
+	"github.com/typejig/typejig/engine/vector"
+)
+
+const (
+	microsPerDay = 86_400_000_000
+	tooFine      = "is finer than a microsecond"
+	outOfRange   = "is outside the range of timestamps"
+)
+
+var momentLayouts = map[schema.Kind]string{
+	schema.Time: "15:04:05.999999999", schema.Timestamp: "2006-01-02T15:04:05.999999999", schema.TimestampTZ: time.RFC3339Nano,
+}
+
+// appendInterval knows Parquet's INTERVAL: months, days and milliseconds, each in four bytes.
+func appendInterval(value []byte, out *vector.Vector) {
+	months, days, millis := binary.LittleEndian.Uint32(value), binary.LittleEndian.Uint32(value[4:]), binary.LittleEndian.Uint32(value[8:])
+	out.Bytes = convert.AppendInterval(out.Bytes, int32(months), int32(days), int64(millis)*1000)
+	out.EndBytes()
+}
+
+// rejectInfinity knows DuckDB's spelling of it: the largest count, with either sign.
+func rejectInfinity(count, largest int64, out *vector.Vector) bool {
+	switch count {
+	case largest:
+		out.AppendReject("infinity", "is not finite")
+	case -largest:
+		out.AppendReject("-infinity", "is not finite")
+	default:
+		return false
+	}
+	return true
+}
+
+func appendDate(days int64, out *vector.Vector) {
+	if !rejectInfinity(days, math.MaxInt32, out) {
+		out.AppendInt(days)
+	}
+}
+
+func appendMoment(count int64, unit arrow.TimeUnit, kind schema.Kind, out *vector.Vector) {
+	micros := count
+	switch {
+	case rejectInfinity(count, math.MaxInt64, out):
+		return
+	case unit == arrow.Nanosecond && count%1000 != 0:
+		out.AppendReject(time.Unix(0, count).UTC().Format(momentLayouts[kind]), tooFine)
+		return
+	case unit == arrow.Nanosecond:
+		micros /= 1000
+	case unit == arrow.Millisecond && (count > math.MaxInt64/1000 || count < math.MinInt64/1000):
+		out.AppendReject(time.UnixMilli(count).UTC().Format(momentLayouts[kind]), outOfRange)
+		return
+	case unit == arrow.Millisecond:
+		micros *= 1000
+	}
+	if kind == schema.Time && (micros < 0 || micros >= microsPerDay) {
+		out.AppendReject(string(convert.AppendInterval(nil, 0, 0, micros)), "is not a time of day")
+		return
+	}
+	out.AppendInt(micros)
+}

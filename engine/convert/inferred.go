@@ -1,0 +1,72 @@
+package convert
+
+import (
+	"cmp"
+
+	"github.com/typejig/typejig/engine/convert/internal/calendar"
+	"github.com/typejig/typejig/engine/schema"
+	"github.com/typejig/typejig/engine/vector"
+)
+
+// A published feed keeps the types that were inferred from an earlier file. These
+// guards make a misfit of a later value that inference would not have read that way.
+
+const inferAnew = "publish again, which infers the type anew"
+
+var (
+	looksLikeCode = &problem{reason: "is spelled like a code, which a number would not give back", fix: inferAnew}
+	twoReadings   = &problem{reason: "could have its thousands grouped or three decimals", fix: "set locale or decimal_symbol, and publish again"}
+	offsetAppears = &problem{reason: "has an offset, unlike the values that the type was inferred from", fix: "set time_zone, and publish again"}
+	offsetMissing = &problem{reason: "has no offset, unlike the values that the type was inferred from", fix: "set time_zone, and publish again"}
+)
+
+func guardNumbers(parse parser, m schema.Mapping) parser {
+	settings := m.Conversion
+	if !m.Source.Type.Kind.IsNumber() || settings.Mask != "" || settings.Lenient {
+		return parse
+	}
+	// Whole numbers have not shown what a point means.
+	pointUnknown := m.Source.Type.Kind.IsInteger() && cmp.Or(settings.Locale, settings.DecimalSymbol, settings.GroupingSymbol) == ""
+	return func(text []byte, out *vector.Vector) *problem {
+		digits := text
+		if len(digits) > 0 && digits[0] == '-' {
+			digits = digits[1:]
+		}
+		count := countDigits(digits)
+		switch rest := digits[count:]; {
+		case count == 0 && len(rest) > 1 && rest[0] == '+', count > 1 && digits[0] == '0',
+			count > 0 && len(rest) > 1 && rest[0]|0x20 == 'e' && countDigits(rest[1:]) > 0:
+			return looksLikeCode
+		case pointUnknown && len(rest) == len(".000") && count > 0 && count <= 3 && digits[0] != '0' && rest[0] == '.' && countDigits(rest[1:]) == 3:
+			return twoReadings
+		}
+		return parse(text, out)
+	}
+}
+
+func countDigits(text []byte) (count int) {
+	for count < len(text) && text[count]-'0' <= 9 {
+		count++
+	}
+	return count
+}
+
+// inferredISOParser reads ISO text that has an offset just if the source's kind is an instant.
+func inferredISOParser(m schema.Mapping) (parser, error) {
+	to, settings := m.Type.Kind, m.Conversion
+	settings.Mask = isoMask
+	if settings.TimeZone != "" || to == schema.Time {
+		return momentParser(to, settings)
+	}
+	instants := m.Source.Type.Kind == schema.TimestampTZ
+	return parserOfMoments(func(text []byte) (calendar.Moment, error) {
+		moment, err := calendar.ParseISO(text)
+		switch {
+		case err != nil || moment.HasOffset == instants:
+			return moment, err
+		case instants:
+			return moment, offsetMissing
+		}
+		return moment, offsetAppears
+	}, to, settings)
+}

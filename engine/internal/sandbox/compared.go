@@ -1,0 +1,40 @@
+package sandbox
+
+import (
+	"slices"
+
+	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/parser"
+)
+
+// ComparedWith returns the strings that an expression tests a variable against, by ==, != or in.
+func ComparedWith(source, variable string) []string {
+	tree, err := parser.Parse(source)
+	if err != nil {
+		return nil // Compile says why
+	}
+	found := comparisons{variable: variable}
+	ast.Walk(&tree.Node, &found)
+	return found.values
+}
+
+type comparisons struct {
+	variable string
+	values   []string
+}
+
+func (c *comparisons) Visit(node *ast.Node) {
+	test, isBinary := (*node).(*ast.BinaryNode)
+	if !isBinary || !slices.Contains([]string{"==", "!=", "in"}, test.Operator) || test.Left.String() != c.variable {
+		return
+	}
+	operands := []ast.Node{test.Right}
+	if list, isList := test.Right.(*ast.ArrayNode); isList {
+		operands = list.Nodes
+	}
+	for _, operand := range operands {
+		if text, isText := operand.(*ast.StringNode); isText {
+			c.values = append(c.values, text.Value)
+		}
+	}
+}
