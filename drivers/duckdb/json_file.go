@@ -10,6 +10,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/typejig/typejig/drivers/duckdb/internal/infer"
 )
 
 // jsonFile is JSON Lines, any other run of objects, or one array of them.
@@ -90,6 +92,9 @@ func (f *jsonFile) diagnose() error {
 	if size > maxRowBytes {
 		return f.tooLong(f.lineAt(start))
 	}
+	if errors.Is(err, infer.ErrNoObject) {
+		return fmt.Errorf("%s line %d: %w", f.name, f.lineAt(start), err)
+	}
 	if fault, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		return fmt.Errorf("%s line %d is not valid JSON: %w", f.name, f.lineAt(start), fault.Err)
 	}
@@ -119,7 +124,10 @@ func (f *jsonFile) seek(row int64) (start, size int64, err error) {
 			}
 			continue
 		}
-		err = decoder.SkipValue()
+		kind := decoder.PeekKind()
+		if err = decoder.SkipValue(); err == nil && kind != '{' {
+			err = infer.ErrNoObject
+		}
 		if size = decoder.InputOffset() - start; bounded.N == 0 {
 			size = 2 * maxRowBytes
 		}

@@ -11,6 +11,9 @@ import (
 	"github.com/typejig/typejig/engine/schema"
 )
 
+// ErrNoObject is the fault of a row that is an array or a single value.
+var ErrNoObject = errors.New(`a row must be a JSON object, such as {"id": 1}`)
+
 // Documents infers the columns of JSON rows.
 type Documents struct {
 	rules      *Rules
@@ -38,7 +41,7 @@ func (d *Documents) Observe(row []byte) error {
 		if err := d.decoder.SkipValue(); err != nil && len(row) > 0 {
 			return err
 		}
-		return errors.New(`a row must be a JSON object, such as {"id": 1}`)
+		return ErrNoObject
 	}
 	return d.observe(&d.root, 0)
 }
