@@ -78,11 +78,13 @@ func TestKilledExportsResume(t *testing.T) {
 					p := start(t, folder, append(args, fmt.Sprint("--resume=", attempt > 0))...)
 					timer := time.AfterFunc(time.Duration(random.Int64N(int64(whole))+int64(attempt)*int64(whole)/10), func() { _ = p.Process.Kill() })
 					err := p.Wait()
-					if timer.Stop(); err == nil {
+					timer.Stop()
+					if err == nil {
 						resumed += strings.Count(p.output.String(), "resumed after")
 						break
 					}
-					if kills++; p.ProcessState.Exited() {
+					kills++
+					if p.ProcessState.Exited() {
 						t.Fatal(p.output.String())
 					}
 					if present(folder, "out/t/manifest.json") {
@@ -214,7 +216,8 @@ func TestShardsCoverEachExportOnceInABucket(t *testing.T) {
 	if err := errors.Join(p.Process.Kill(), p.Wait()); err == nil {
 		t.Fatal("the run was not killed")
 	}
-	if p = start(t, folder, slow...); p.Wait() == nil || !strings.Contains(p.output.String(), "--force-unlock") {
+	p = start(t, folder, slow...)
+	if p.Wait() == nil || !strings.Contains(p.output.String(), "--force-unlock") {
 		t.Fatal(p.output.String())
 	}
 	typejig(t, folder, "load", "t1", "--out", bucket, "--to", "again.duckdb")

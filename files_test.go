@@ -115,7 +115,8 @@ func TestInferenceIgnoresTheOrderOfRows(t *testing.T) {
 			return out.String()
 		}
 		first := infer()
-		if slices.Reverse(rows); infer() != first {
+		slices.Reverse(rows)
+		if infer() != first {
 			t.Fatalf("%s\nbut reversed:\n%s", first, infer())
 		}
 	})

@@ -43,7 +43,8 @@ func TestMigrationsRun(t *testing.T) {
 			migration, to, got := diff("--target", target, "--destructive"), "w.duckdb", ""
 			if target == "clickhouse" {
 				results := testenv.ClickHouse(t, read(t, folder, "out/t/load.clickhouse.sql")+migration+query)
-				if got = strings.NewReplacer("\t", "|", `\N`, "NULL").Replace(results[0]); got != want {
+				got = strings.NewReplacer("\t", "|", `\N`, "NULL").Replace(results[0])
+				if got != want {
 					t.Errorf("got %s after:\n%s", got, migration)
 				}
 				return
@@ -59,7 +60,8 @@ func TestMigrationsRun(t *testing.T) {
 				t.Error(p.output.String())
 			}
 			project(layoutAfter)
-			if run(); got != want {
+			run()
+			if got != want {
 				t.Errorf("got %s after:\n%s", got, migration)
 			}
 			typejig(t, folder, "diff", "--to", to)

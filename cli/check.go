@@ -46,7 +46,8 @@ func check(in *invocation) error {
 		return err
 	}
 	for _, e := range exports {
-		if e.CheckFilter(in.ctx); in.Data {
+		e.CheckFilter(in.ctx)
+		if in.Data {
 			e.Inspect(in.ctx, in.Sample)
 		}
 	}

@@ -132,7 +132,8 @@ func (run *exportRun) exportAll(exports []*project.Export) []report.Outcome {
 		}
 		running.Go(func() {
 			defer workers.Release(int64(e.Workers))
-			if outcome.Err = run.exportOne(e, outcome); run.ctx.Err() == nil {
+			outcome.Err = run.exportOne(e, outcome)
+			if run.ctx.Err() == nil {
 				run.failed(e.Name, outcome.Err)
 			}
 		})
@@ -144,7 +145,8 @@ func (run *exportRun) exportAll(exports []*project.Export) []report.Outcome {
 // print writes text at once, so that parallel exports do not mix their lines.
 func (run *exportRun) print(write func(io.Writer)) {
 	text := report.Buffer{For: run.stdout}
-	if write(&text); run.Format != "json" {
+	write(&text)
+	if run.Format != "json" {
 		fmt.Fprint(run.stdout, text.String())
 	}
 }
@@ -172,11 +174,13 @@ func (run *exportRun) exportOne(e *project.Export, outcome *report.Outcome) erro
 		return err
 	}
 	outcome.Result, outcome.Elapsed, outcome.Validated = result, time.Since(started), run.Validate
-	if run.print(func(w io.Writer) { report.Exported(w, *outcome) }); run.destination == nil {
+	run.print(func(w io.Writer) { report.Exported(w, *outcome) })
+	if run.destination == nil {
 		return nil
 	}
 	loaded, err := run.destination.load(job.Folder)
-	if run.print(func(w io.Writer) { fmt.Fprint(w, loaded) }); result.Skipped && errors.Is(err, export.ErrAlreadyLoaded) {
+	run.print(func(w io.Writer) { fmt.Fprint(w, loaded) })
+	if result.Skipped && errors.Is(err, export.ErrAlreadyLoaded) {
 		return nil
 	}
 	return err

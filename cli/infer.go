@@ -30,7 +30,8 @@ func newInfer() *cobra.Command {
 }
 
 func infer(in *invocation) error {
-	if in.Targets = nil; in.Format != "table" && in.Format != "json" {
+	in.Targets = nil
+	if in.Format != "table" && in.Format != "json" {
 		d, err := in.Dialects.Get(in.Format)
 		if err != nil || !d.Has(inferStatement) {
 			return project.Usagef("--format takes table, json, bigquery or a target whose template has the statement infer, not %q", in.Format)
@@ -41,7 +42,8 @@ func infer(in *invocation) error {
 	if err != nil {
 		return err
 	}
-	if report.Findings(in.stderr, []*project.Export{e}); e.Failed() {
+	report.Findings(in.stderr, []*project.Export{e})
+	if e.Failed() {
 		return errReported
 	}
 	switch in.Format {

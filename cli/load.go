@@ -71,7 +71,8 @@ func runLoads(in *invocation) error {
 		if in.ctx.Err() != nil {
 			return in.ctx.Err()
 		}
-		if name = export.NameOfFolder(name); in.failed(name, err) {
+		name = export.NameOfFolder(name)
+		if in.failed(name, err) {
 			failed = append(failed, name)
 		}
 	}

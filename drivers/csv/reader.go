@@ -104,7 +104,8 @@ func (r *records) next() (size int, err error) {
 func (r *records) cut(last bool) (cell []byte, ok bool) {
 	var comma bool
 	if !bytes.HasPrefix(r.rest, []byte(`"`)) {
-		if cell, r.rest, comma = bytes.Cut(r.rest, []byte(",")); len(cell) == 0 {
+		cell, r.rest, comma = bytes.Cut(r.rest, []byte(","))
+		if len(cell) == 0 {
 			cell = nil
 		}
 		return cell, comma != last
@@ -112,7 +113,8 @@ func (r *records) cut(last bool) (cell []byte, ok bool) {
 	for cell = r.rest[:0]; ; cell = append(cell, '"') {
 		var part []byte
 		part, r.rest, _ = bytes.Cut(r.rest[1:], []byte(`"`))
-		if cell = append(cell, part...); !bytes.HasPrefix(r.rest, []byte(`"`)) {
+		cell = append(cell, part...)
+		if !bytes.HasPrefix(r.rest, []byte(`"`)) {
 			r.rest, comma = bytes.CutPrefix(r.rest, []byte(","))
 			return cell, comma != last
 		}

@@ -98,7 +98,8 @@ func appendCell(text, cell []byte, guarded bool) []byte {
 		text = append(text, '\'')
 	}
 	for _, c := range cell {
-		if text = append(text, c); c == '"' {
+		text = append(text, c)
+		if c == '"' {
 			text = append(text, '"')
 		}
 	}

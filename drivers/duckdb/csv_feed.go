@@ -55,7 +55,8 @@ func (f *csvFeed) Describe(ctx context.Context) (schema.Table, error) {
 		table.Findings = append(append(table.Findings, findings...), file.findings()...)
 		differences.note(in.name, names, sheet.Columns())
 	}
-	if table.Columns = sheet.Columns(); len(table.Columns) == 0 {
+	table.Columns = sheet.Columns()
+	if len(table.Columns) == 0 {
 		return table, fmt.Errorf("%s is empty: it has no header and no rows", f.inputs[0].name)
 	}
 	f.noteOrigins(table.Columns)

@@ -135,7 +135,8 @@ func (f *csvFile) firstScan(ctx context.Context, use func(cells [][]byte) error)
 	if fault := f.diagnose(); fault != nil {
 		return fault
 	}
-	if f.lenient = true; complete() != nil {
+	f.lenient = true
+	if complete() != nil {
 		return fmt.Errorf("%s: %w", f.name, err)
 	}
 	return nil
@@ -195,7 +196,8 @@ func (f *csvFile) locate(row int64) string {
 		if hasQuotes := size > int64(len(r.Cells))+2; r.Empty() && !hasQuotes && !f.options.KeepEmptyRows {
 			return nil
 		}
-		if row--; row >= 0 {
+		row--
+		if row >= 0 {
 			return nil
 		}
 		place = fmt.Sprintf("%s line %d", f.name, r.Line)

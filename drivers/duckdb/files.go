@@ -99,7 +99,8 @@ func (counts rowCounts) find(row int64) (file int, within int64) {
 func appendRow(cells [][]byte, rows *export.Rows) error {
 	size := 0
 	for i, cell := range cells {
-		if size += len(cell); cell == nil {
+		size += len(cell)
+		if cell == nil {
 			rows.Columns[i].AppendNull()
 		} else {
 			rows.Columns[i].AppendBytes(cell)

@@ -99,7 +99,8 @@ func (d *differences) findings() []schema.Finding {
 			continue
 		}
 		finding := warning(lacking[0], "files_differ", "this file lacks it, so its rows get NULL", "")
-		if finding.Column = c.Name; len(lacking) > 1 {
+		finding.Column = c.Name
+		if len(lacking) > 1 {
 			finding.Message = fmt.Sprintf("this file and %d more lack it, so their rows get NULL", len(lacking)-1)
 		}
 		findings = append(findings, finding)

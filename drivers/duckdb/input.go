@@ -62,7 +62,8 @@ func (s *spool) prepare(ctx context.Context, path string, stdin io.Reader, optio
 	if transcoded {
 		content = bufio.NewReader(transform.NewReader(content, unicode.BOMOverride(decoder)))
 	}
-	if in.kind = schema.ParquetSource; !isParquet {
+	in.kind = schema.ParquetSource
+	if !isParquet {
 		in.kind = kindOf(path, options.Format, content)
 	}
 	if rereadable && !compressed && !transcoded {
@@ -185,7 +186,8 @@ func (in input) checkText(valid func(line []byte) bool, encoding string) error {
 			return fmt.Errorf("%s line %d is not valid %s: name the file's encoding with --encoding or read: {encoding: ...}, such as windows-1252",
 				in.name, number, encoding)
 		}
-		if number++; err != nil {
+		number++
+		if err != nil {
 			return ignoreEOF(err)
 		}
 	}

@@ -47,7 +47,8 @@ func (f *jsonFeed) Describe(ctx context.Context) (schema.Table, error) {
 		f.files, f.counts = append(f.files, file), append(f.counts, file.rows)
 		differences.note(in.name, documents.EndFile(), documents.Columns())
 	}
-	if table.Columns, table.Findings = f.name(documents.Columns()); len(table.Columns) == 0 {
+	table.Columns, table.Findings = f.name(documents.Columns())
+	if len(table.Columns) == 0 {
 		return table, fmt.Errorf("%s has no object with a key, so it has no columns", f.inputs[0].name)
 	}
 	table.Findings, table.EstimatedRows = append(table.Findings, differences.findings()...), f.counts.total()
@@ -60,7 +61,8 @@ func (f *jsonFeed) name(found []schema.Column) (columns []schema.Column, finding
 	var paths [][]string
 	var add func(c schema.Column, path []string)
 	add = func(c schema.Column, path []string) {
-		if path = append(path[:len(path):len(path)], c.Name); !f.options.Flatten || c.Type.Kind != schema.Struct {
+		path = append(path[:len(path):len(path)], c.Name)
+		if !f.options.Flatten || c.Type.Kind != schema.Struct {
 			columns, written, paths = append(columns, c), append(written, strings.Join(path, "_")), append(paths, path)
 			return
 		}
@@ -75,7 +77,8 @@ func (f *jsonFeed) name(found []schema.Column) (columns []schema.Column, finding
 	names, findings := distinctNames(f.inputs[0].name, written)
 	f.keys = make(map[string][]string, len(names))
 	for i, name := range names {
-		if columns[i].Name, f.keys[name] = name, paths[i]; len(paths[i]) > 1 || name != written[i] {
+		columns[i].Name, f.keys[name] = name, paths[i]
+		if len(paths[i]) > 1 || name != written[i] {
 			columns[i].Origin = paths[i]
 		}
 	}
@@ -123,7 +126,8 @@ func (b *branch) add(path []string, column int) {
 		if b.keys[key] == nil {
 			b.keys[key] = &branch{}
 		}
-		if b = b.keys[key]; len(b.keys) == 0 {
+		b = b.keys[key]
+		if len(b.keys) == 0 {
 			b.column = column
 		}
 	}
@@ -178,7 +182,8 @@ func (s *splitter) value(row []byte) ([]byte, error) {
 		return nil, err
 	}
 	if value.Kind() == '"' && len(s.options.NullValues) > 0 {
-		if s.plain, _ = jsontext.AppendUnquote(s.plain[:0], value); s.options.meansNull(s.plain) {
+		s.plain, _ = jsontext.AppendUnquote(s.plain[:0], value)
+		if s.options.meansNull(s.plain) {
 			return nil, nil
 		}
 	}

@@ -115,11 +115,13 @@ func (f *jsonFile) seek(row int64) (start, size int64, err error) {
 		_, err = decoder.ReadToken()
 	}
 	for ; err == nil && size <= maxRowBytes; row-- {
-		if start, bounded.N = decoder.InputOffset(), 2*maxRowBytes; row == 0 {
+		start, bounded.N = decoder.InputOffset(), 2*maxRowBytes
+		if row == 0 {
 			break
 		}
 		if decoder.PeekKind() == ']' && decoder.StackDepth() == 1 {
-			if _, err = decoder.ReadToken(); decoder.PeekKind() != jsontext.KindInvalid {
+			_, err = decoder.ReadToken()
+			if decoder.PeekKind() != jsontext.KindInvalid {
 				return decoder.InputOffset(), 0, &jsontext.SyntacticError{Err: errors.New("more follows the array; each row must be an object")}
 			}
 			continue
@@ -128,7 +130,8 @@ func (f *jsonFile) seek(row int64) (start, size int64, err error) {
 		if err = decoder.SkipValue(); err == nil && kind != '{' {
 			err = infer.ErrNoObject
 		}
-		if size = decoder.InputOffset() - start; bounded.N == 0 {
+		size = decoder.InputOffset() - start
+		if bounded.N == 0 {
 			size = 2 * maxRowBytes
 		}
 	}
@@ -148,7 +151,8 @@ func (f *jsonFile) lineAt(offset int64) int {
 		before := min(max(offset, 0), int64(n))
 		rest := bytes.TrimLeft(buffer[before:n], " \t\r\n,")
 		line += bytes.Count(buffer[:n-len(rest)], []byte("\n"))
-		if offset -= int64(n); len(rest) > 0 || err != nil {
+		offset -= int64(n)
+		if len(rest) > 0 || err != nil {
 			return line
 		}
 	}

@@ -84,7 +84,8 @@ func widened(a, b schema.Column) schema.Column {
 	if a.Native == parquet.Untyped {
 		b.Name, a, b = a.Name, b, a
 	}
-	if a.Nullable = a.Nullable || b.Nullable; b.Native == parquet.Untyped {
+	a.Nullable = a.Nullable || b.Nullable
+	if b.Native == parquet.Untyped {
 		return a
 	}
 	wide := a.Type.Widen(b.Type)
@@ -92,7 +93,8 @@ func widened(a, b schema.Column) schema.Column {
 	if wide.Kind == schema.String && (!a.Type.Kind.IsText() || !b.Type.Kind.IsText()) {
 		a.Fidelity = a.Fidelity.Worst(schema.LogicalString)
 	}
-	if a.Type = wide; a.Native != b.Native {
+	a.Type = wide
+	if a.Native != b.Native {
 		a.Native = "mixed"
 	}
 	return a

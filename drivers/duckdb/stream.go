@@ -50,7 +50,8 @@ func stream(ctx context.Context, query string, columns int, use func(cells [][]b
 		if err == nil {
 			err = eachRow(chunk, vectors, cells, use)
 		}
-		if capi.DestroyDataChunk(&chunk); err != nil {
+		capi.DestroyDataChunk(&chunk)
+		if err != nil {
 			stop()
 		}
 	}

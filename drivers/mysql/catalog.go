@@ -50,7 +50,8 @@ func (db *database) Describe(ctx context.Context, relations []export.Relation) (
 	var schemas, names []any
 	for _, r := range relations {
 		d.tables[tableKey{r.Schema, r.Name}] = &schema.Table{Kind: schema.MySQLSource, Schema: r.Schema, Name: r.Name}
-		if names = append(names, r.Name); !slices.Contains(schemas, any(r.Schema)) {
+		names = append(names, r.Name)
+		if !slices.Contains(schemas, any(r.Schema)) {
 			schemas = append(schemas, r.Schema)
 		}
 	}

@@ -61,7 +61,8 @@ func (db *database) SeekKey(ctx context.Context, scan export.Scan, seek export.S
 	key := make(export.Key, len(scan.Key))
 	texts, order, targets := make([]string, len(key)), make([]string, len(key)), make([]any, len(key))
 	for i, c := range scan.Key {
-		if texts[i], order[i], targets[i] = keyText(c), quote(c.Name), &key[i]; seek.Last {
+		texts[i], order[i], targets[i] = keyText(c), quote(c.Name), &key[i]
+		if seek.Last {
 			order[i] += " DESC"
 		}
 	}

@@ -108,7 +108,8 @@ func (o tlsOptions) loadFiles(settings *tls.Config) error {
 		if err != nil {
 			return err
 		}
-		if settings.RootCAs = x509.NewCertPool(); !settings.RootCAs.AppendCertsFromPEM(pem) {
+		settings.RootCAs = x509.NewCertPool()
+		if !settings.RootCAs.AppendCertsFromPEM(pem) {
 			return fmt.Errorf("%s holds no certificate", o.ca)
 		}
 	}

@@ -28,7 +28,8 @@ func insertRows(ctx context.Context, tx *sql.Tx, load export.Load) error {
 	text := []byte(start)
 	return load.Stream(ctx, func(batch []*vector.Vector) error {
 		for row := range batch[0].Len() {
-			if text = appendRow(text, spellers, batch, row); len(text) < statementBytes && row < batch[0].Len()-1 {
+			text = appendRow(text, spellers, batch, row)
+			if len(text) < statementBytes && row < batch[0].Len()-1 {
 				text = append(text, ',')
 				continue
 			}

@@ -29,7 +29,8 @@ func read(ctx context.Context, conn *sql.Conn, scan export.Scan, out *export.Row
 		places, decoders := make([]int, len(scan.Columns)), make([]decoder, len(scan.Columns))
 		names := rows.Columns()
 		for i, c := range scan.Columns {
-			if places[i] = i; scan.Query != "" {
+			places[i] = i
+			if scan.Query != "" {
 				places[i] = slices.Index(names, c.Column.Name)
 			}
 			if places[i] < 0 {
@@ -73,7 +74,8 @@ func selectSQL(scan export.Scan) string {
 	}
 	names := make([]string, len(scan.Columns))
 	for i, c := range scan.Columns {
-		if names[i] = quote(c.Column.Name); isBit(c) {
+		names[i] = quote(c.Column.Name)
+		if isBit(c) {
 			names[i] = fmt.Sprintf("CAST(%s + 0 AS UNSIGNED) AS %[1]s", names[i])
 		}
 	}

@@ -55,7 +55,8 @@ func listAppender(element appender) appender {
 func structAppender(stored, wanted schema.Type) appender {
 	places, fields := make([]int, len(wanted.Fields)), make([]appender, len(wanted.Fields))
 	for f, field := range wanted.Fields {
-		if places[f] = slices.IndexFunc(stored.Fields, func(s schema.Field) bool { return s.Name == field.Name }); places[f] < 0 {
+		places[f] = slices.IndexFunc(stored.Fields, func(s schema.Field) bool { return s.Name == field.Name })
+		if places[f] < 0 {
 			places[f] = slices.IndexFunc(stored.Fields, func(s schema.Field) bool { return strings.EqualFold(s.Name, field.Name) })
 		}
 		if places[f] >= 0 {
@@ -90,7 +91,8 @@ func widener(stored, wanted schema.Type) appender {
 	var text []byte
 	return func(values arrow.Array, i int, out *vector.Vector) {
 		value.Truncate(0)
-		if read(values, i, value); len(value.Rejects) > 0 {
+		read(values, i, value)
+		if len(value.Rejects) > 0 {
 			text = append(text[:0], value.Rejects[0].Text...)
 		} else {
 			text = spell(text[:0], value, 0)

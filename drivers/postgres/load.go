@@ -73,7 +73,8 @@ func prepareTable(ctx context.Context, tx pgx.Tx, load export.Load) (appending b
 	if err != nil {
 		return false, err
 	}
-	if appending, err = load.Admit(existing); appending || err != nil {
+	appending, err = load.Admit(existing)
+	if appending || err != nil {
 		return appending, err
 	}
 	step := dialect.Statement("clear")

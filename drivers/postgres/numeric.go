@@ -97,7 +97,8 @@ func (n numeric) appendText(text []byte) []byte {
 			text = append(text, '.')
 		}
 		digit := n.group(n.weight()-power>>2) / powersOfTen[power&3] % 10
-		if started = started || digit != 0 || power == 0; started {
+		started = started || digit != 0 || power == 0
+		if started {
 			text = append(text, byte('0'+digit))
 		}
 	}

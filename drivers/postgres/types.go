@@ -96,7 +96,8 @@ func (c *typeCatalog) column(d *dialect.Dialect, declared typeRef) (schema.Colum
 	t, base := c.beneathDomains(declared)
 	isArray, baseName := t.Element != 0, base.name
 	if isArray {
-		if t, base = c.beneathDomains(typeRef{t.Element, base.typmod, ""}); base.name != "" {
+		t, base = c.beneathDomains(typeRef{t.Element, base.typmod, ""})
+		if base.name != "" {
 			baseName = base.name + "[]"
 		}
 	}

@@ -38,7 +38,8 @@ func openBucket(ctx context.Context, out string) (Root, error) {
 		return nil, fmt.Errorf("cannot write to %s: out is a folder, or s3://, gs:// or azblob:// and a bucket, with credentials in the environment", name)
 	}
 	b := bucket{name: name, prefix: strings.TrimPrefix(strings.Trim(u.Path, "/")+"/", "/")}
-	if u.Path = ""; u.Scheme == "s3" && !u.Query().Has("response_checksum_validation") {
+	u.Path = ""
+	if u.Scheme == "s3" && !u.Query().Has("response_checksum_validation") {
 		// The SDK would log each reply that has no checksum. The manifest has its own.
 		u.RawQuery = strings.TrimPrefix(u.RawQuery+"&response_checksum_validation=when_required", "&")
 	}

@@ -165,7 +165,8 @@ func (e *Entry) Steady(today schema.Table, isEmpty func(schema.Column) bool) sch
 		whole := now.Type.Kind == schema.Int64 && was.Type.Kind.IsNumber() // a day without cents
 		if isEmpty(now) || ambiguous || whole || was.Type.Kind == schema.JSON || (was.Type.Kind == schema.String && !now.Type.Kind.IsNested() && len(now.Keys) == 0) || (was.Type.Holds(now.Type) && spelledAlike) {
 			was.Keys = now.Keys
-			if today.Columns[i] = was; was.Type.Kind == schema.String {
+			today.Columns[i] = was
+			if was.Type.Kind == schema.String {
 				today.Columns[i].Advice = now.Advice
 			}
 		}

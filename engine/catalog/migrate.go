@@ -123,7 +123,8 @@ func (m *migration) setAside(r renaming) renaming {
 	spare.Layout.Columns = slices.Clone(spare.Layout.Columns)
 	spare.Layout.Columns[r.column].Name = "typejig_spare"
 	plan, err := m.to.Dialect.Plan(spare)
-	if m.err = err; err == nil {
+	m.err = err
+	if err == nil {
 		m.renameTo(r, plan)
 	}
 	return renaming{r.column, r.column, plan}
@@ -132,7 +133,8 @@ func (m *migration) setAside(r renaming) renaming {
 func (m *migration) change(place, i int) {
 	now := m.now.Layout.Columns[i]
 	if place < 0 {
-		if m.alter(dialect.Alteration{Statement: "add_column", Old: -1, New: i}, fmt.Sprintf("add %q", now.Name), false); !now.Nullable {
+		m.alter(dialect.Alteration{Statement: "add_column", Old: -1, New: i}, fmt.Sprintf("add %q", now.Name), false)
+		if !now.Nullable {
 			m.steps = append(m.steps, Step{Note: fmt.Sprintf("%q is added as nullable: fill it, and then make it NOT NULL", now.Name)})
 		}
 		return

@@ -6,6 +6,7 @@ import (
 	"github.com/typejig/typejig/engine/convert/internal/calendar"
 	"github.com/typejig/typejig/engine/schema"
 	"github.com/typejig/typejig/engine/vector"
+	"github.com/typejig/typejig/internal/ascii"
 )
 
 // A published feed keeps the types that were inferred from an earlier file. These
@@ -32,23 +33,16 @@ func guardNumbers(parse parser, m schema.Mapping) parser {
 		if len(digits) > 0 && digits[0] == '-' {
 			digits = digits[1:]
 		}
-		count := countDigits(digits)
+		count := ascii.LeadingDigits(digits)
 		switch rest := digits[count:]; {
 		case count == 0 && len(rest) > 1 && rest[0] == '+', count > 1 && digits[0] == '0',
-			count > 0 && len(rest) > 1 && rest[0]|0x20 == 'e' && countDigits(rest[1:]) > 0:
+			count > 0 && len(rest) > 1 && rest[0]|0x20 == 'e' && ascii.LeadingDigits(rest[1:]) > 0:
 			return looksLikeCode
-		case pointUnknown && len(rest) == len(".000") && count > 0 && count <= 3 && digits[0] != '0' && rest[0] == '.' && countDigits(rest[1:]) == 3:
+		case pointUnknown && len(rest) == len(".000") && count > 0 && count <= 3 && digits[0] != '0' && rest[0] == '.' && ascii.LeadingDigits(rest[1:]) == 3:
 			return twoReadings
 		}
 		return parse(text, out)
 	}
-}
-
-func countDigits(text []byte) (count int) {
-	for count < len(text) && text[count]-'0' <= 9 {
-		count++
-	}
-	return count
 }
 
 // inferredISOParser reads ISO text that has an offset just if the source's kind is an instant.

@@ -160,7 +160,8 @@ func floatFitter(kind schema.Kind) numberFitter {
 	width, inexact := floatWidth(kind), inexactFloat(kind)
 	return func(n *number.Number, out *vector.Vector) *problem {
 		f, keeps := n.Float(width)
-		if out.AppendFloat(f); !keeps {
+		out.AppendFloat(f)
+		if !keeps {
 			return inexact
 		}
 		return nil
@@ -179,7 +180,8 @@ func floatToFloat(to schema.Kind) step {
 			return nil
 		}
 		narrow := float64(float32(max(-math.MaxFloat32, min(f, math.MaxFloat32))))
-		if out.AppendFloat(narrow); narrow != f {
+		out.AppendFloat(narrow)
+		if narrow != f {
 			return inexact
 		}
 		return nil

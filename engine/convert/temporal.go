@@ -185,7 +185,8 @@ func (f *momentFitter) append(m calendar.Moment, out *vector.Vector) (p *problem
 	}
 	if f.kind == schema.Date {
 		wall := calendar.At(micros)
-		if micros = wall.Days; wall.Micros != 0 {
+		micros = wall.Days
+		if wall.Micros != 0 {
 			p = hasTime
 		}
 	}
@@ -209,7 +210,8 @@ func appendTime(m calendar.Moment, p *problem, out *vector.Vector) *problem {
 	if !m.HasTime {
 		return lacksTime
 	}
-	if out.AppendInt(min(m.Micros, calendar.Day-1)); m.HasDate || m.HasOffset {
+	out.AppendInt(min(m.Micros, calendar.Day-1))
+	if m.HasDate || m.HasOffset {
 		return hasDateOrZone
 	}
 	return p
@@ -222,7 +224,8 @@ func parseElapsedTime(text []byte, out *vector.Vector) *problem {
 		return lacksTime
 	}
 	micros := max(0, min(v.Micros, calendar.Day-1))
-	if out.AppendInt(micros); micros != v.Micros {
+	out.AppendInt(micros)
+	if micros != v.Micros {
 		return outsideDay
 	}
 	return nil

@@ -129,11 +129,13 @@ func fitLength(t schema.Type) parser {
 		}
 		end := len(text)
 		if limit > 0 && end > limit {
-			if end = limit; !binary {
+			end = limit
+			if !binary {
 				end = endOfCharacters(text, limit)
 			}
 		}
-		if out.AppendBytes(text[:end]); end < len(text) {
+		out.AppendBytes(text[:end])
+		if end < len(text) {
 			return tooLong
 		}
 		return nil
@@ -143,7 +145,8 @@ func fitLength(t schema.Type) parser {
 func endOfCharacters(text []byte, count int) int {
 	for i, c := range text {
 		if utf8.RuneStart(c) {
-			if count--; count < 0 {
+			count--
+			if count < 0 {
 				return i
 			}
 		}

@@ -130,7 +130,8 @@ func (c *checkpoint) addChunk(keys Range) *chunk {
 func (c *checkpoint) addPart(ctx context.Context, folder Folder, part durablePart, chunks []*chunk) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.Parts = append(c.Parts, part); len(chunks) == 0 {
+	c.Parts = append(c.Parts, part)
+	if len(chunks) == 0 {
 		return nil
 	}
 	for _, done := range chunks {

@@ -136,7 +136,8 @@ func (m *mapper) locate(ctx context.Context, batch []*vector.Vector, row int) st
 	for i, key := range m.keys {
 		values := batch[key.index]
 		reject, _ := values.RejectAt(row)
-		if parts[i] = key.name + "=" + reject.Text; !values.Null[row] {
+		parts[i] = key.name + "=" + reject.Text
+		if !values.Null[row] {
 			parts[i] = string(key.spell([]byte(key.name+"="), values, row))
 		}
 	}

@@ -16,7 +16,8 @@ func (job *Job) readSnapshot(ctx context.Context, progress *checkpoint) error {
 		group, ctx := errgroup.WithContext(ctx)
 		for i, slice := range slices {
 			own := scan
-			if own.Slice = slice; job.Validate && i == 0 {
+			own.Slice = slice
+			if job.Validate && i == 0 {
 				own.Count = &counted
 			}
 			group.Go(func() error {
@@ -78,7 +79,8 @@ func planTasks(ctx context.Context, planner *planner, progress *checkpoint, pend
 			next.chunk, pending = pending[0], pending[1:]
 		} else {
 			var after Key
-			if next.planned = planner.rows.Load(); last != nil {
+			next.planned = planner.rows.Load()
+			if last != nil {
 				after = last.Through
 			}
 			keys, err := planner.next(ctx, after)

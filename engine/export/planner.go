@@ -29,7 +29,8 @@ type planner struct {
 
 func newPlanner(ctx context.Context, db Database, scan Scan, chunking *Chunking) (*planner, error) {
 	p := &planner{db: db, scan: scan, fixed: chunking.Rows > 0}
-	if p.rows.Store(firstChunkRows); p.fixed {
+	p.rows.Store(firstChunkRows)
+	if p.fixed {
 		p.rows.Store(int64(chunking.Rows))
 	}
 	if chunking.Strategy() != "ranges" {
@@ -58,7 +59,8 @@ func (p *planner) integer(ctx context.Context, seek Seek) (*big.Int, error) {
 // next returns the chunk that follows a key. The last one has an open end.
 func (p *planner) next(ctx context.Context, after Key) (chunk Range, err error) {
 	rows := p.rows.Load()
-	if chunk.After = after; p.last != nil {
+	chunk.After = after
+	if p.last != nil {
 		start, err := p.integer(ctx, Seek{After: after}) // which passes over any gap
 		if start == nil {
 			return chunk, err

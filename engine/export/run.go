@@ -93,7 +93,8 @@ func (job *Job) finished(ctx context.Context) *Manifest {
 }
 
 func (job *Job) report(rows int64) {
-	if job.reported.Add(rows); job.Progress != nil {
+	job.reported.Add(rows)
+	if job.Progress != nil {
 		job.Progress(rows)
 	}
 }

@@ -129,7 +129,8 @@ func (s *surveyor) observeLimit(ctx context.Context, batch []*vector.Vector, i i
 		if breach == nil {
 			continue
 		}
-		if tally.Count, tally.Refused = tally.Count+1, tally.Refused || !breach.Changes; len(tally.Samples) < samplesPerColumn {
+		tally.Count, tally.Refused = tally.Count+1, tally.Refused || !breach.Changes
+		if len(tally.Samples) < samplesPerColumn {
 			tally.Samples = append(tally.Samples, Sample{s.locate(ctx, batch, row), inspect.Show(s.Layout.Columns[i].Type, s.out[i], row), breach.Reason})
 		}
 	}

@@ -44,7 +44,8 @@ func (w *worker) write(ctx context.Context, read func(context.Context, *Rows) er
 		if err := w.part.append(batch); err != nil {
 			return err
 		}
-		if w.report(int64(batch[0].Len())); w.Chunking != nil {
+		w.report(int64(batch[0].Len()))
+		if w.Chunking != nil {
 			return nil // a part holds whole chunks
 		}
 		return w.roll(ctx)
@@ -71,7 +72,8 @@ func (w *worker) finishPart(ctx context.Context) error {
 	}
 	part, err := w.part.finish()
 	chunks := w.chunks
-	if w.part, w.chunks = nil, nil; err != nil {
+	w.part, w.chunks = nil, nil
+	if err != nil {
 		return err
 	}
 	return w.progress.addPart(ctx, w.Folder, durablePart{part, w.mapper.takeMisfits()}, chunks)

@@ -113,7 +113,8 @@ func (c *column) mapping() (m schema.Mapping, kept bool) {
 	assign(&m.Comment, c.Comment)
 	m.Conversion = c.conversion(inheritedSpelling(c.source, m.Type.Kind))
 	if m.Type.Kind.IsNested() {
-		if m.Type, m.Members = c.members(m.Type); len(m.Members) == 0 && m.Type.Kind == c.source.Type.Kind {
+		m.Type, m.Members = c.members(m.Type)
+		if len(m.Members) == 0 && m.Type.Kind == c.source.Type.Kind {
 			return m, false // nothing is left in it
 		}
 	} else {

@@ -74,7 +74,8 @@ func (c *column) checkHiddenDrops() {
 func (c *column) checkHiddenFields(parent schema.Column, parentPath string) {
 	for _, member := range parent.Members() {
 		path := schema.MemberPath(parentPath, member.Name)
-		if c.checkHiddenFields(member, path); parent.Type.Kind == schema.Struct {
+		c.checkHiddenFields(member, path)
+		if parent.Type.Kind == schema.Struct {
 			c.checkHiddenField(member, path)
 		}
 	}

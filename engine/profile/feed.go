@@ -33,7 +33,8 @@ func (r *resolver) tieToFeed() {
 		switch {
 		case sources[name]:
 			i := slices.IndexFunc(r.Feed.Layout.Columns, func(m schema.Mapping) bool { return m.Source.Name == name })
-			if r.fed[c.Name] = r.feedLayer(Target{Drop: new(true)}); i >= 0 {
+			r.fed[c.Name] = r.feedLayer(Target{Drop: new(true)})
+			if i >= 0 {
 				r.feed(c.Name, r.Feed.Layout.Columns[i])
 			}
 		case override.From != "" && r.Feed == nil:

@@ -55,7 +55,8 @@ func newCandidate(table *schema.Table, c schema.Column, path string, primaryKey 
 	}}
 	result.names = slices.Compact([]string{strings.ToLower(c.Name), strings.ToLower(path)})
 	for _, native := range []string{c.Native, c.NativeBase} {
-		if native = strings.ToLower(native); native != "" {
+		native = strings.ToLower(native)
+		if native != "" {
 			result.natives = append(result.natives, native)
 		}
 	}

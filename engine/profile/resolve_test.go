@@ -65,7 +65,8 @@ func TestFindings(t *testing.T) {
 		WarnShadowed(result)
 		var codes []string
 		for _, f := range result.Findings {
-			if codes = append(codes, f.Code); f.Position.String() != "p.yaml:2" {
+			codes = append(codes, f.Code)
+			if f.Position.String() != "p.yaml:2" {
 				t.Errorf("%s does not point at the rule", f)
 			}
 		}
@@ -126,7 +127,8 @@ func TestMergeOrder(t *testing.T) {
 		rule := func(name, label string, wins bool) string {
 			text := ""
 			for key, value := range targets.Draw(t, "target") {
-				if text += key + ": " + value + ", "; wins {
+				text += key + ": " + value + ", "
+				if wins {
 					want[key], deciders[key] = value, label
 				}
 			}

@@ -64,7 +64,8 @@ func compileScope(f scopeFile, report *faults) scope {
 
 func kindsField(kinds []string, report *faults) scopeField {
 	for i, kind := range kinds {
-		if kinds[i] = strings.ToLower(kind); !slices.Contains(scopeKinds, kinds[i]) {
+		kinds[i] = strings.ToLower(kind)
+		if !slices.Contains(scopeKinds, kinds[i]) {
 			report.fail("bad_setting", fmt.Sprintf("unknown kind %q", kind), suggest.Hint(kind, scopeKinds))
 		}
 	}

@@ -75,7 +75,8 @@ func (d *Database) Text(t testing.TB, query string) string {
 	for _, row := range d.Query(t, query) {
 		cells := make([]string, len(row))
 		for i, cell := range row {
-			if cells[i] = cell.String; !cell.Valid {
+			cells[i] = cell.String
+			if !cell.Valid {
 				cells[i] = "NULL"
 			}
 		}

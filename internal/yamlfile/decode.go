@@ -42,7 +42,8 @@ func (d *decoder) fail(node *yaml.Node, format string, args ...any) {
 
 // spend counts a value against the limit, and reports whether to go on.
 func (d *decoder) spend(node *yaml.Node) bool {
-	if d.values++; d.values == maxValues {
+	d.values++
+	if d.values == maxValues {
 		d.fail(node, "the file has more than %d values once its aliases are expanded", maxValues)
 	}
 	return d.values < maxValues
@@ -60,7 +61,8 @@ func resolved(node *yaml.Node) *yaml.Node {
 }
 
 func (d *decoder) decode(key string, node *yaml.Node, into reflect.Value) {
-	if node = resolved(node); !d.spend(node) {
+	node = resolved(node)
+	if !d.spend(node) {
 		return
 	}
 	switch kind := into.Kind(); {
@@ -184,7 +186,8 @@ type entry struct{ key, value *yaml.Node }
 
 // entries returns a mapping's own entries, then those it merges with <<.
 func (d *decoder) entries(key string, node *yaml.Node, merges int) []entry {
-	if node = resolved(node); node.Tag == "!!null" || !d.spend(node) {
+	node = resolved(node)
+	if node.Tag == "!!null" || !d.spend(node) {
 		return nil
 	}
 	if node.Kind != yaml.MappingNode || merges > maxMerges {

@@ -97,7 +97,8 @@ func (w *workspace) render(req request, files map[string][]byte) (*page, error) 
 		}
 	}
 	for _, e := range exports {
-		if p.Exports = append(p.Exports, itemOf(e)); p.Export == nil && (e.Name == req.Export || req.Export == "") {
+		p.Exports = append(p.Exports, itemOf(e))
+		if p.Export == nil && (e.Name == req.Export || req.Export == "") {
 			p.Export = viewExport(draft, e, file, p.Target)
 		}
 	}

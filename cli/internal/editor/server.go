@@ -52,7 +52,8 @@ func (s *Server) Serve(ctx context.Context) error {
 	err := server.Serve(s.listener)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.workspace.close(); errors.Is(err, http.ErrServerClosed) {
+	s.workspace.close()
+	if errors.Is(err, http.ErrServerClosed) {
 		return nil
 	}
 	return err

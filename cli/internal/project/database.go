@@ -178,7 +178,8 @@ func describeTables(ctx context.Context, exports []*Export) {
 		}
 		tables, err := db.Describe(ctx, relations)
 		for i, e := range group {
-			if e.sourceErr = err; err == nil {
+			e.sourceErr = err
+			if err == nil {
 				e.table = tables[i]
 			}
 		}

@@ -89,7 +89,8 @@ func (p *Project) KnownNames() (names []string) {
 		for _, entry := range published {
 			names = append(names, entry.Name)
 		}
-		if names = append(names, e.staticName()); e.Name != "" {
+		names = append(names, e.staticName())
+		if e.Name != "" {
 			continue
 		}
 		for _, table := range keep(e.Table, pattern.IsLiteral) {

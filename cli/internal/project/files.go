@@ -100,7 +100,8 @@ func (p *Project) describeFiles(ctx context.Context, e *Export, use Use) (export
 	options.Locale = cmp.Or(p.flags.Locale, options.Locale)
 	if e.Published != nil && use == Ruled {
 		published := e.Published.Layout.Source
-		if options.NullValues = published.NullValues; published.Kind == schema.CSVSource {
+		options.NullValues = published.NullValues
+		if published.Kind == schema.CSVSource {
 			options.Infer = new(false)
 		}
 	}

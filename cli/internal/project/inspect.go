@@ -49,7 +49,8 @@ func (e *Export) addTally(f schema.Finding, tally export.Tally, holder string) {
 	if tally.Count == 0 {
 		return
 	}
-	if f.Severity = schema.Warning; tally.Refused {
+	f.Severity = schema.Warning
+	if tally.Refused {
 		f.Severity = schema.Error
 	}
 	first := tally.Samples[0]

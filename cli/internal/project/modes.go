@@ -33,9 +33,10 @@ func (e *Export) chooseMode() {
 		e.fail(o.At, "no_chunk_key", "a file, a view or a query has no key to cut chunks by", "use mode: full, or a table with where")
 	case mode == "chunked":
 		key, err := export.ChooseKey(e.table, o.ChunkByKey)
-		if e.Chunking = (&export.Chunking{Key: key, Rows: o.ChunkRows}); err != nil {
-			e.Chunking = nil
+		if err != nil {
 			e.fail(o.At, "no_chunk_key", err.Error(), "")
+		} else {
+			e.Chunking = &export.Chunking{Key: key, Rows: o.ChunkRows}
 		}
 	case mode != "" && mode != "full":
 		e.fail(o.At, "bad_setting", fmt.Sprintf("unknown mode %q", o.Mode), "write full or chunked")
@@ -51,13 +52,15 @@ func (e *Export) chooseMode() {
 
 func (p *Project) chooseSizes(e *Export) {
 	o := e.options
-	if e.Parallel = cmp.Or(o.Parallel, p.file.Parallel, 1); e.Parallel < 0 || e.Parallel > maxParallel || o.ChunkRows < 0 {
+	e.Parallel = cmp.Or(o.Parallel, p.file.Parallel, 1)
+	if e.Parallel < 0 || e.Parallel > maxParallel || o.ChunkRows < 0 {
 		e.fail(o.At, "bad_setting", fmt.Sprintf("parallel is from 1 to %d, and chunk_rows at least 1", maxParallel), "")
 		e.Parallel = 1
 	}
 	if written := cmp.Or(o.PartSize, p.file.PartSize); written != "" {
 		size, err := humanize.ParseBytes(written)
-		if e.PartSize = int64(size); err != nil || size == 0 || size > maxPartSize {
+		e.PartSize = int64(size)
+		if err != nil || size == 0 || size > maxPartSize {
 			e.fail(o.At, "bad_setting", fmt.Sprintf("part_size %q is not a size of at most 4 GB", written), "write it as 256MB")
 		}
 	}

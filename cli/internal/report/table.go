@@ -68,7 +68,8 @@ func Table(w io.Writer, indent string, rows [][]string) {
 	for _, row := range rows {
 		cells, height := make([][]string, len(row)), 1
 		for i, cell := range row {
-			if cells[i] = []string{Printable(cell)}; room > 0 {
+			cells[i] = []string{Printable(cell)}
+			if room > 0 {
 				cells[i] = wrap(cells[i][0], widths[i])
 			}
 			height = max(height, len(cells[i]))

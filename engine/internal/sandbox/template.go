@@ -133,7 +133,8 @@ type output struct {
 
 func (o *output) Write(p []byte) (int, error) {
 	if len(p) == 1 && &p[0] == &tick[0] {
-		if o.steps++; o.steps > maxSteps {
+		o.steps++
+		if o.steps > maxSteps {
 			return 0, errTooManySteps
 		}
 		return 1, nil

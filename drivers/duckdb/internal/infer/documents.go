@@ -96,7 +96,8 @@ func (d *Documents) observeString(v *value, quoted []byte, depth int) {
 }
 
 func (d *Documents) observeArray(v *value, depth int) error {
-	if v.sorts |= isArray; v.element == nil {
+	v.sorts |= isArray
+	if v.element == nil {
 		v.element = &value{}
 	}
 	_, err := d.decoder.ReadToken()

@@ -87,7 +87,8 @@ func (m *moments) observe(text []byte, rules *Rules, masks []*mask) {
 			m.masks = slices.Clone(masks)
 		}
 	}
-	if m.isoKind = widerKind(m.isoKind, kind); kind == "" {
+	m.isoKind = widerKind(m.isoKind, kind)
+	if kind == "" {
 		m.masks = slices.DeleteFunc(m.masks, func(candidate *mask) bool { return !candidate.reads(text) })
 		return
 	}
@@ -149,7 +150,8 @@ func (m *moments) column(rules *Rules) (c schema.Column, found bool) {
 			fmt.Sprintf("%s or %q, or set read.locale to one such as en-GB or en-US", fix, masks[i].letters)), true
 	}
 	c = typed(first.kind)
-	if c.Spelling.Mask = first.letters; strings.Contains(first.letters, "MMM") {
+	c.Spelling.Mask = first.letters
+	if strings.Contains(first.letters, "MMM") {
 		c.Spelling.Locale = rules.locale
 	}
 	return c, true

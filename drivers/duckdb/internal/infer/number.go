@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/typejig/typejig/engine/schema"
+	"github.com/typejig/typejig/internal/ascii"
 )
 
 // A decimal gets one of two precisions, so that the next file fits too.
@@ -41,7 +42,7 @@ func (n *numbers) observe(text []byte, s style, rules *Rules) {
 	if rest[0] == '-' {
 		rest = rest[1:]
 	}
-	whole, scale := countDigits(rest), 0
+	whole, scale := ascii.LeadingDigits(rest), 0
 	padded := whole > 0 && rest[0] == '0'
 	n.refuted, rest = padded && whole > 1, rest[whole:]
 	if len(rest) > 0 && whole > 0 && whole <= 3 && !padded {
@@ -50,11 +51,12 @@ func (n *numbers) observe(text []byte, s style, rules *Rules) {
 		}
 	}
 	if after, ok := cutPrefix(rest, s.decimal); ok {
-		scale = countDigits(after)
+		scale = ascii.LeadingDigits(after)
 		n.refuted, rest = n.refuted || scale == 0, after[scale:]
 	}
 	hasExponent := len(rest) > 0
-	if n.refuted = n.refuted || whole+scale == 0 || (hasExponent && !isExponent(rest, scale > 0)); n.refuted {
+	n.refuted = n.refuted || whole+scale == 0 || (hasExponent && !isExponent(rest, scale > 0))
+	if n.refuted {
 		return
 	}
 	if padded {
@@ -87,7 +89,7 @@ func (s style) cutGroup(text []byte) ([]byte, bool) {
 			rest, found = cutPrefix(text, lookAlike)
 		}
 	}
-	if !found || countDigits(rest) != 3 {
+	if !found || ascii.LeadingDigits(rest) != 3 {
 		return text, false
 	}
 	return rest[3:], true
@@ -106,14 +108,7 @@ func isExponent(text []byte, afterPoint bool) bool {
 	if signed {
 		digits = digits[1:]
 	}
-	return (signed || afterPoint) && len(digits) > 0 && countDigits(digits) == len(digits)
-}
-
-func countDigits(text []byte) (count int) {
-	for count < len(text) && text[count]-'0' <= 9 {
-		count++
-	}
-	return count
+	return (signed || afterPoint) && len(digits) > 0 && ascii.LeadingDigits(digits) == len(digits)
 }
 
 func cutPrefix(text []byte, prefix string) ([]byte, bool) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/typejig/typejig/engine/schema"
+	"github.com/typejig/typejig/internal/ascii"
 )
 
 // Sheet infers the columns of CSV files.
@@ -56,7 +57,8 @@ func (s *Sheet) Columns() []schema.Column {
 	for i, cells := range s.columns {
 		c := cells.column(commaCountry)
 		if c.Type.Kind != schema.String {
-			if c.Spelling.Trim = cells.padded; cells.blank {
+			c.Spelling.Trim = cells.padded
+			if cells.blank {
 				c.Spelling.NullValues = []string{""}
 			}
 		}
@@ -92,10 +94,12 @@ func (c *Cells) Observe(cell []byte) {
 		return
 	}
 	text := bytes.TrimSpace(cell)
-	if c.strays.observe(text); c.isText {
+	c.strays.observe(text)
+	if c.isText {
 		return
 	}
-	if c.padded = c.padded || len(text) < len(cell); len(text) == 0 {
+	c.padded = c.padded || len(text) < len(cell)
+	if len(text) == 0 {
 		c.blank = true
 		return
 	}
@@ -120,7 +124,7 @@ func (c *Cells) firstStyle() int {
 
 // observeInteger is the short way for the commonest cell, which every style reads alike.
 func (c *Cells) observeInteger(cell []byte) bool {
-	if len(cell) == 0 || len(cell) > floatDigits || cell[0] == '0' || countDigits(cell) < len(cell) {
+	if len(cell) == 0 || len(cell) > floatDigits || cell[0] == '0' || ascii.LeadingDigits(cell) < len(cell) {
 		return false
 	}
 	c.filled, c.notBool, c.moments = true, true, moments{started: true}

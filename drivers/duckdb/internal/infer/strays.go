@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/typejig/typejig/engine/schema"
+	"github.com/typejig/typejig/internal/ascii"
 )
 
 const maxStrayBytes = 40
@@ -21,12 +22,13 @@ type strays struct {
 func (s *strays) observe(text []byte) {
 	switch {
 	case len(text) == 0 || s.codes:
-	case len(text) > 1 && (text[0] == '0' || text[0] == '+') && countDigits(text[1:2]) == 1:
+	case len(text) > 1 && (text[0] == '0' || text[0] == '+') && ascii.LeadingDigits(text[1:2]) == 1:
 		s.codes = true
 	case looksLikeNumber(text):
 		s.numbers++
 	default:
-		if text = text[:min(len(text), maxStrayBytes)]; s.others == 0 || bytes.Compare(text, s.example) < 0 {
+		text = text[:min(len(text), maxStrayBytes)]
+		if s.others == 0 || bytes.Compare(text, s.example) < 0 {
 			s.example = append(s.example[:0], text...)
 		}
 		s.others++
@@ -38,7 +40,7 @@ func looksLikeNumber(text []byte) bool {
 		text = text[1:]
 	}
 	for {
-		digits := countDigits(text)
+		digits := ascii.LeadingDigits(text)
 		if digits == 0 || digits == len(text) || (text[digits] != '.' && text[digits] != ',') {
 			return digits > 0 && digits == len(text)
 		}

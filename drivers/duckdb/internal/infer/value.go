@@ -56,7 +56,8 @@ func (v *value) field(key []byte, nested bool) *field {
 	}
 	f := v.fields[string(key)]
 	if f == nil {
-		if f = (&field{}); v.fields == nil {
+		f = &field{}
+		if v.fields == nil {
 			v.fields = map[string]*field{}
 		}
 		v.fields[string(key)] = f

@@ -42,7 +42,8 @@ func (c *counter) pass(text []byte) {
 	for more := !c.quoted; more; {
 		var line []byte
 		line, text, more = bytes.Cut(text, []byte("\n"))
-		if line = bytes.TrimRight(line, " \r"); len(line) > 0 {
+		line = bytes.TrimRight(line, " \r")
+		if len(line) > 0 {
 			c.filled, c.bare = true, line[len(line)-1] != c.delimiter
 		}
 		if more {

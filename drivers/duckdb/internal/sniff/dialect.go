@@ -49,7 +49,8 @@ func Detect(start []byte, known Known) Head {
 	end := bytes.IndexAny(start, "\r\n")
 	d.bareCR = end >= 0 && start[end] == '\r' && !bytes.HasPrefix(start[end:], []byte("\r\n"))
 	if hint := excelHint.FindSubmatch(start); hint != nil {
-		if d.Skip = 1; d.Delimiter == 0 {
+		d.Skip = 1
+		if d.Delimiter == 0 {
 			d.Delimiter = bytes.Runes(hint[1])[0]
 		}
 	}
@@ -66,7 +67,8 @@ func Detect(start []byte, known Known) Head {
 	}
 	table := best.records[head.Titles:]
 	head.First, head.Skip = table[0], table[0].Line-1
-	if head.HasHeader = head.Titles > 0 || startsWithHeader(table); known.Header != nil {
+	head.HasHeader = head.Titles > 0 || startsWithHeader(table)
+	if known.Header != nil {
 		head.HasHeader = *known.Header
 	}
 	return head

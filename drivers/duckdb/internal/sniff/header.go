@@ -59,7 +59,8 @@ func namesAColumn(header Record, rows []Record) bool {
 			if i >= len(row.Cells) || strings.TrimSpace(row.Cells[i]) == "" {
 				continue
 			}
-			if below++; dataCell.MatchString(row.Cells[i]) {
+			below++
+			if dataCell.MatchString(row.Cells[i]) {
 				data++
 			}
 			if yearCell.MatchString(row.Cells[i]) {

@@ -130,7 +130,8 @@ func (c *maskCompiler) section(nested bool) ([]token, error) {
 		tokens = append(tokens, next)
 	}
 	var closed bool
-	if c.rest, closed = strings.CutPrefix(c.rest, "]"); closed != nested {
+	c.rest, closed = strings.CutPrefix(c.rest, "]")
+	if closed != nested {
 		return nil, errors.New("its brackets do not pair")
 	}
 	c.settleWidths(tokens)
@@ -208,7 +209,8 @@ func (c *maskCompiler) field(letter byte, width int) (token, error) {
 		t.names = halvesOfDay
 	case p == weekday, p == month && width >= 3:
 		months, weekdays, err := c.locale.Names()
-		if t.names, c.named = months, true; p == weekday {
+		t.names, c.named = months, true
+		if p == weekday {
 			t.names = weekdays
 		}
 		return t, err

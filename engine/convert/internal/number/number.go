@@ -156,7 +156,8 @@ func (n *Number) alwaysKept(width int) bool {
 func (n *Number) printsAs(f float64, decimals, width int) bool {
 	var buffer [48]byte
 	text := strconv.AppendFloat(buffer[:0], f, 'e', decimals, width)
-	if text = text[:bytes.LastIndexByte(text, 'e')]; len(text) > 1 {
+	text = text[:bytes.LastIndexByte(text, 'e')]
+	if len(text) > 1 {
 		text[1] = text[0]
 		text = text[1:]
 	}

@@ -140,7 +140,8 @@ func (s *Syntax) Parse(text []byte, n *Number) bool {
 	}
 	text, negative, signed := cutSign(text)
 	if s.currency != "" || s.lenient {
-		if text = bytes.TrimSpace(s.cutCurrency(text)); !signed {
+		text = bytes.TrimSpace(s.cutCurrency(text))
+		if !signed {
 			text, negative, _ = cutSign(text)
 		}
 	}

@@ -76,7 +76,8 @@ func rangeLimits(t schema.Type, holds dialect.Range) (limits []Limit) {
 			text, _, _ = strings.Cut(text, "T")
 		}
 		parsed := vector.New(t)
-		if convert.NewDecoder(t)([]byte(text), parsed); parsed.Null[0] || len(parsed.Ints) == 0 {
+		convert.NewDecoder(t)([]byte(text), parsed)
+		if parsed.Null[0] || len(parsed.Ints) == 0 {
 			return 0, false
 		}
 		return parsed.Ints[0] ^ flip, true

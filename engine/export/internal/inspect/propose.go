@@ -128,7 +128,8 @@ func (p *Proposer) Observe(source, mapped *vector.Vector) {
 }
 
 func (p *Proposer) observeText(text []byte) {
-	if p.filled, p.shortest = true, min(p.shortest, len(text)); len(text) > p.longest {
+	p.filled, p.shortest = true, min(p.shortest, len(text))
+	if len(text) > p.longest {
 		p.longest = max(p.longest, utf8.RuneCount(text))
 	}
 	p.notContainer = p.notContainer || len(text) == 0 || (text[0] != '{' && text[0] != '[')

@@ -91,7 +91,8 @@ func (e Edit) applyToList(node *yaml.Node, i int, rest []any) error {
 		return e.set(node.Content[i])
 	}
 	item := node.Content[i]
-	if node.Content = slices.Delete(node.Content, i, i+1); e.MoveTo != nil {
+	node.Content = slices.Delete(node.Content, i, i+1)
+	if e.MoveTo != nil {
 		node.Content = slices.Insert(node.Content, *e.MoveTo, item)
 	}
 	return nil

@@ -15,7 +15,8 @@ func (d Document) encodeLike(original []byte) ([]byte, error) {
 	untagMerges(d.root)
 	var plain bytes.Buffer
 	encoder := yaml.NewEncoder(&plain)
-	if encoder.SetIndent(2); bytes.Contains(original, []byte(":\n- ")) {
+	encoder.SetIndent(2)
+	if bytes.Contains(original, []byte(":\n- ")) {
 		encoder.CompactSeqIndent()
 	}
 	if err := errors.Join(encoder.Encode(d.root), encoder.Close()); err != nil {
