@@ -1,6 +1,10 @@
 package calendar
 
-import "errors"
+import (
+	"errors"
+
+	"github.com/typejig/typejig/internal/ascii"
+)
 
 // The ways in which text can fail to be a moment.
 var (
@@ -60,7 +64,7 @@ func (m *Moment) cutISOTime(text []byte) ([]byte, error) {
 	if rest, colon := cutByte(text, ':'); colon == extended {
 		if value, rest, ok := cutDigits(rest, 2, 2); ok {
 			second, text = value, rest
-			if len(text) > 1 && (text[0] == '.' || text[0] == ',') && isDigit(text[1]) {
+			if len(text) > 1 && (text[0] == '.' || text[0] == ',') && ascii.IsDigit(text[1]) {
 				text, _ = m.cutFraction(text[1:], 1, len(text))
 			}
 		}
@@ -81,7 +85,7 @@ func (m *Moment) setClock(hour, minute, second int) error {
 func (m *Moment) cutFraction(text []byte, least, most int) ([]byte, bool) {
 	m.Micros = 0
 	count, unit := 0, Second
-	for ; count < most && count < len(text) && isDigit(text[count]); count++ {
+	for ; count < most && count < len(text) && ascii.IsDigit(text[count]); count++ {
 		digit := int64(text[count] - '0')
 		unit /= 10
 		m.Micros += digit * unit
@@ -118,7 +122,7 @@ func cutOffset(text []byte) (offset int64, rest []byte, ok bool) {
 
 func cutDigits(text []byte, least, most int) (value int, rest []byte, ok bool) {
 	count := 0
-	for ; count < most && count < len(text) && isDigit(text[count]); count++ {
+	for ; count < most && count < len(text) && ascii.IsDigit(text[count]); count++ {
 		value = value*10 + int(text[count]-'0')
 	}
 	if count < least {
@@ -141,5 +145,3 @@ func cutByte(text []byte, c byte) ([]byte, bool) {
 	}
 	return text, false
 }
-
-func isDigit(c byte) bool { return c-'0' <= 9 }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"strings"
 	"unsafe"
+
+	"github.com/typejig/typejig/internal/ascii"
 )
 
 // Two-digit years below yearPivot are in the 2000s, as in POSIX.
@@ -80,7 +82,7 @@ func (m *Mask) cutLiteral(tokens []token, i int, text []byte) ([]byte, bool) {
 		if i+1 < len(tokens) && tokens[i+1].part == offset {
 			return bytes.TrimLeft(text, " "), true // a minus here is the offset's sign
 		}
-		if len(rest) > 1 && rest[0] == 'T' && isDigit(rest[1]) {
+		if len(rest) > 1 && rest[0] == 'T' && ascii.IsDigit(rest[1]) {
 			rest = rest[1:]
 		}
 		// Between two numbers some separator is needed, or 112024 would be a date.

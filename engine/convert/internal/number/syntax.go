@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/typejig/typejig/internal/ascii"
 )
 
 // maxExponent is far past any float or decimal, and keeps the arithmetic in range.
@@ -184,7 +186,7 @@ func (s *Syntax) parseDigits(text []byte, n *Number) bool {
 		return false
 	}
 	if rest, found := cutPrefix(text, s.decimal); found {
-		for text = rest; len(text) > 0 && isDigit(text[0]); text = text[1:] {
+		for text = rest; len(text) > 0 && ascii.IsDigit(text[0]); text = text[1:] {
 			n.addDigit(text[0])
 			n.Exponent--
 			count++
@@ -206,7 +208,7 @@ func (s *Syntax) parseDigits(text []byte, n *Number) bool {
 func (s *Syntax) parseWhole(text []byte, n *Number) (rest []byte, count int, ok bool) {
 	group, grouped := 0, false
 	for len(text) > 0 {
-		if isDigit(text[0]) {
+		if ascii.IsDigit(text[0]) {
 			n.addDigit(text[0])
 			text, count, group = text[1:], count+1, group+1
 			continue
@@ -238,7 +240,7 @@ func parseExponent(text []byte) (exponent int, ok bool) {
 	}
 	text, negative, _ := cutSign(text[1:])
 	for _, c := range text {
-		if !isDigit(c) {
+		if !ascii.IsDigit(c) {
 			return 0, false
 		}
 		exponent = min(exponent*10+int(c-'0'), maxExponent)
@@ -273,5 +275,3 @@ func cutSuffix(text []byte, suffix string) ([]byte, bool) {
 	}
 	return text, false
 }
-
-func isDigit(c byte) bool { return c-'0' <= 9 }
