@@ -32,11 +32,22 @@ type decoder struct {
 	expand Expander
 	values int
 	errs   []error
+	// late is set within a field of that option, and lateErrs are what expand has refused there.
+	late     bool
+	lateErrs []error
 }
 
 func (d *decoder) fail(node *yaml.Node, format string, args ...any) {
 	if len(d.errs) < maxErrors {
 		d.errs = append(d.errs, fmt.Errorf("%s:%d: %s", d.file, node.Line, fmt.Sprintf(format, args...)))
+	}
+}
+
+func (d *decoder) failToExpand(key string, node *yaml.Node, err error) {
+	if !d.late {
+		d.fail(node, "%s: %v", key, err)
+	} else if len(d.lateErrs) < maxErrors {
+		d.lateErrs = append(d.lateErrs, fmt.Errorf("%s:%d: %s: %w", d.file, node.Line, key, err))
 	}
 }
 
@@ -76,6 +87,9 @@ func (d *decoder) decode(key string, node *yaml.Node, into reflect.Value) {
 			text.Line++
 		}
 		d.decodeScalar(key, node, into.Field(0))
+		if text.Value != node.Value {
+			text.Written = node.Value
+		}
 	case kind == reflect.Struct:
 		d.decodeStruct(key, node, into)
 	case kind == reflect.Map:
@@ -123,7 +137,7 @@ func (d *decoder) decodeScalar(key string, node *yaml.Node, into reflect.Value) 
 	if d.expand != nil {
 		var err error
 		if value, err = d.expand(value); err != nil {
-			d.fail(node, "%s: %v", key, err)
+			d.failToExpand(key, node, err)
 			return
 		}
 	}
@@ -144,7 +158,8 @@ const commaAdvice = `inside { } or [ ], YAML splits a value at its comma; put it
 
 type field struct {
 	value reflect.Value
-	raw   bool
+	// option is what follows the name in the field's tag.
+	option string
 }
 
 func (d *decoder) decodeStruct(key string, node *yaml.Node, into reflect.Value) {
@@ -153,19 +168,26 @@ func (d *decoder) decodeStruct(key string, node *yaml.Node, into reflect.Value) 
 	for _, e := range d.entries(key, node, 0) {
 		f, known := fields[e.key.Value]
 		switch {
-		case known && f.raw:
-			expand := d.expand
-			d.expand = nil
-			d.decode(e.key.Value, e.value, f.value)
-			d.expand = expand
 		case known:
-			d.decode(e.key.Value, e.value, f.value)
+			d.decodeField(e, f)
 		case node.Style == yaml.FlowStyle && isEmpty(e.value) && !strings.Contains(e.key.Value, ":"):
 			d.fail(e.key, "unknown key %q: %s", e.key.Value, commaAdvice)
 		default:
 			d.fail(e.key, "unknown key %q: %s", e.key.Value, suggest.Hint(e.key.Value, slices.Sorted(maps.Keys(fields))))
 		}
 	}
+}
+
+func (d *decoder) decodeField(e entry, f field) {
+	expand, late := d.expand, d.late
+	switch f.option {
+	case "raw":
+		d.expand = nil
+	case "late":
+		d.late = true
+	}
+	d.decode(e.key.Value, e.value, f.value)
+	d.expand, d.late = expand, late
 }
 
 func (d *decoder) collectFields(from reflect.Value, node *yaml.Node, fields map[string]field) {
@@ -177,7 +199,7 @@ func (d *decoder) collectFields(from reflect.Value, node *yaml.Node, fields map[
 		case option == "inline":
 			d.collectFields(value, node, fields)
 		case name != "":
-			fields[name] = field{value: value, raw: option == "raw"}
+			fields[name] = field{value: value, option: option}
 		}
 	}
 }

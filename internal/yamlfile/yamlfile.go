@@ -26,6 +26,8 @@ const maxFileBytes = 16 << 20
 type Text struct {
 	Value string
 	schema.Position
+	// Written is Value as it was before an Expander changed it, and otherwise empty.
+	Written string
 }
 
 // Expander rewrites a scalar before it is decoded.
@@ -51,21 +53,38 @@ func Read(file fs.File) ([]byte, error) {
 // tags; the option "raw" keeps a value from expand, which may be nil. A field
 // of type schema.Position gets the place of its struct.
 func Decode(file string, data []byte, into any, expand Expander) error {
+	late, err := DecodeLate(file, data, into, expand)
+	return errors.Join(err, late)
+}
+
+// DecodeLate is Decode for a caller that can do without the fields whose tags
+// have the option "late". What expand refuses within those stays unset, and is
+// reported apart from the other errors.
+func DecodeLate(file string, data []byte, into any, expand Expander) (late, err error) {
+	root, err := parse(file, data)
+	if root == nil {
+		return nil, err
+	}
+	d := decoder{file: file, expand: expand}
+	d.decode("the file", root, reflect.ValueOf(into).Elem())
+	return errors.Join(d.lateErrs...), errors.Join(d.errs...)
+}
+
+// parse returns the root of a file's one document, or nil if it has none.
+func parse(file string, data []byte) (*yaml.Node, error) {
 	var document, second yaml.Node
 	parser := yaml.NewDecoder(bytes.NewReader(data))
 	if err := parser.Decode(&document); errors.Is(err, io.EOF) {
-		return nil
+		return nil, nil
 	} else if err != nil {
-		return syntaxError(file, data, err)
+		return nil, syntaxError(file, data, err)
 	}
 	if err := parser.Decode(&second); err == nil && !isEmpty(second.Content[0]) {
-		return fmt.Errorf("%s:%d: a second YAML document starts here; keep one to a file", file, second.Line)
+		return nil, fmt.Errorf("%s:%d: a second YAML document starts here; keep one to a file", file, second.Line)
 	} else if err != nil && !errors.Is(err, io.EOF) {
-		return syntaxError(file, data, err)
+		return nil, syntaxError(file, data, err)
 	}
-	d := decoder{file: file, expand: expand}
-	d.decode("the file", document.Content[0], reflect.ValueOf(into).Elem())
-	return errors.Join(d.errs...)
+	return document.Content[0], nil
 }
 
 var (
