@@ -6,6 +6,10 @@ import (
 	"os"
 
 	"github.com/typejig/typejig/cli"
+	"github.com/typejig/typejig/internal/quicksnappy"
 )
 
-func main() { os.Exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
+func main() {
+	quicksnappy.Register()
+	os.Exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}

@@ -129,7 +129,7 @@ statements:
     {{ $glob := literal (print (regexReplaceAll `[*?\[]` .Folder "[$0]") "/*" .Extension) -}}
     {{ if eq .Format "csv" -}}
     read_csv({{ $glob }}, hive_partitioning = false, auto_detect = false, header = true,
-      delim = ',', quote = '"', escape = '"', allow_quoted_nulls = false, max_line_size = 67108864, columns = {
+      new_line = '\r\n', delim = ',', quote = '"', escape = '"', allow_quoted_nulls = false, max_line_size = 67108864, columns = {
     {{- range $i, $c := .Columns }}{{ if $i }},{{ end }}
         {{ literal .FileName }}: {{ literal .FileType }}
     {{- end }}})

@@ -175,6 +175,20 @@ statements:
     DELETE FROM {{ .Table }}
   insert: |
     INSERT INTO {{ .Table }} ({{ .ColumnList }}) VALUES
+  # Rows that have a cast go through a temporary table. LONGTEXT keeps the text that JSON would rewrite.
+  stage: |
+    CREATE TEMPORARY TABLE {{ template "stage_name" . }} (
+    {{- range $i, $c := .Columns }}{{ if $i }},{{ end }}
+      {{ .Column }} {{ if and (not .CastSQL) (eq .StagedType "JSON") }}LONGTEXT{{ else }}{{ .StagedType }}{{ end }} NULL
+    {{- end }}
+    ) DEFAULT CHARSET = utf8mb4
+  fill_stage: |
+    INSERT INTO {{ template "stage_name" . }} VALUES
+  cast_stage: |
+    INSERT INTO {{ .Table }} ({{ .ColumnList }})
+    SELECT{{ .SelectList }}
+    FROM {{ template "stage_name" . }}
+  stage_name: "{{ with .Schema }}{{ . }}.{{ end }}_typejig_stage"
 
   # For typejig diff.
   rename_table: |

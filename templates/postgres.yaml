@@ -15,7 +15,7 @@ table_options:
   tablespace: the tablespace
 
 # name is the type's name in pg_type, beneath any domain; a type that is not
-# built in has its schema too, as in public.citext. An array is a list of its element.
+# built in has its schema too, as in public.citext. Any row type is composite. An array is a list of its element.
 native:
   - {when: name == "bool", type: bool, examples: [boolean]}
   - {when: name == "int2", type: int16, examples: [smallint]}
@@ -50,6 +50,20 @@ native:
   - {when: 'name in ["json", "jsonb"]', type: json, examples: [json, jsonb]}
   - {when: name == "uuid", type: uuid, examples: [uuid]}
   - {when: name == "enum", type: enum, examples: [size, "size[]"]}
+  # These are text too, unless a rule asks for what read_as gives: JSON, a list or a struct; or bytes.
+  - when: name in ["composite", "record"] || name endsWith ".hstore"
+    type: string
+    fidelity: logical_string
+    read_as: {json: $column}
+  - when: name endsWith ".vector" || name endsWith ".halfvec"
+    type: string
+    fidelity: logical_string
+    read_as: {json: "$column::text::json"}
+  # The bytes are EWKB, which keeps the SRID.
+  - when: name endsWith ".geometry" || name endsWith ".geography"
+    type: string
+    fidelity: logical_string
+    read_as: {binary: $column}
   - type: string
     fidelity: logical_string
     examples: [timetz, inet, macaddr, bit(4), xml, tsvector, point, int4range]
@@ -163,6 +177,19 @@ statements:
     TRUNCATE {{ .Table }};
   copy: |
     COPY {{ .Table }} ({{ .ColumnList }}) FROM STDIN
+  # Rows that have a cast go through a temporary table. JSON keeps the text that JSONB would rewrite.
+  stage: |
+    CREATE TEMPORARY TABLE typejig_stage (
+    {{- range $i, $c := .Columns }}{{ if $i }},{{ end }}
+      {{ .Column }} {{ if and (not .CastSQL) (eq .StagedType "JSONB") }}JSON{{ else }}{{ .StagedType }}{{ end }}
+    {{- end }}
+    ) ON COMMIT DROP
+  fill_stage: |
+    COPY pg_temp.typejig_stage FROM STDIN
+  cast_stage: |
+    INSERT INTO {{ .Table }} ({{ .ColumnList }}) OVERRIDING SYSTEM VALUE
+    SELECT{{ .SelectList }}
+    FROM pg_temp.typejig_stage
 
   # For typejig diff.
   rename_table: |

@@ -6,47 +6,57 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
-	"strings"
+	"regexp"
 
 	_ "github.com/duckdb/duckdb-go/v2" // registers the database/sql driver
 
-	"github.com/typejig/typejig/engine/dialect"
 	"github.com/typejig/typejig/engine/export"
+	"github.com/typejig/typejig/engine/load"
+	"github.com/typejig/typejig/internal/filelock"
+	"github.com/typejig/typejig/internal/stall"
 )
 
 // A new file gets an older storage version, so that the DuckDB that users have can open it.
 const loaderSettings = "autoinstall_known_extensions=false&autoload_known_extensions=false&storage_compatibility_version=v1.2.0"
 
-type loader struct{ path string }
+type destination struct{ path string }
+
+// NewDestination returns the DuckDB file at a path, which the first load creates if need be.
+func NewDestination(path string) (load.Destination, error) {
+	absolute, err := filepath.Abs(path)
+	return destination{absolute}, err
+}
 
 // NewLoader returns a loader into the DuckDB file at a path, which it creates if need be.
 func NewLoader(path string) (export.Loader, error) {
-	absolute, err := filepath.Abs(path)
-	return loader{absolute}, err
+	d, err := NewDestination(path)
+	return load.NewLoader(d), err
 }
 
-func (loader) Dialect() string { return "duckdb" }
+func (destination) Dialect() string { return "duckdb" }
 
-func (loader) Close() error { return nil }
+func (destination) Close() error { return nil }
 
-// open attaches the file under a fixed name: under its own, a schema of that name would be ambiguous.
-func (l loader) open(ctx context.Context, readOnly bool) (*sql.DB, error) {
+// attach opens a file under a fixed name: under its own, a schema of that name would be ambiguous.
+func attach(ctx context.Context, path string, readOnly bool) (*sql.DB, error) {
 	db, err := sql.Open("duckdb", "?"+loaderSettings)
 	if err != nil {
 		return nil, err
 	}
 	db.SetMaxOpenConns(1) // USE holds for one connection
-	attach := fmt.Sprintf("SET temp_directory = %s; ATTACH %s AS _typejig_file (TYPE duckdb, READ_ONLY %t); USE _typejig_file",
-		literal(l.path+".tmp"), literal(l.path), readOnly)
-	if _, err := db.ExecContext(ctx, attach); err != nil {
-		return nil, errors.Join(fmt.Errorf("open %s: %w", l.path, err), db.Close())
+	statements := fmt.Sprintf("SET temp_directory = %s; ATTACH %s AS _typejig_file (TYPE duckdb, READ_ONLY %t); USE _typejig_file",
+		literal(path+".tmp"), literal(path), readOnly)
+	if _, err := db.ExecContext(ctx, statements); err != nil {
+		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())
 	}
 	return db, nil
 }
 
-func (l loader) Columns(ctx context.Context, schemaName, table string) (map[string]string, error) {
-	db, err := l.open(ctx, true)
+func (d destination) Columns(ctx context.Context, schemaName, table string) (map[string]string, error) {
+	db, err := attach(ctx, d.path, true)
 	if err != nil {
 		return nil, err
 	}
@@ -59,87 +69,81 @@ func (l loader) Columns(ctx context.Context, schemaName, table string) (map[stri
 	return existingColumns(ctx, tx, cmp.Or(schemaName, "main"), table)
 }
 
-// Load opens the file anew for each export, because what DuckDB may read can only be narrowed.
-func (l loader) Load(ctx context.Context, load export.Load) (err error) {
-	db, err := l.open(ctx, false)
-	if err != nil {
-		return err
+// Begin opens the file anew for each export, because what DuckDB may read can only be narrowed.
+func (d destination) Begin(ctx context.Context, job export.Load) (load.Session, error) {
+	s := &session{Load: job, schema: cmp.Or(job.Table.Schema, "main")}
+	if err := d.open(ctx, s); err != nil {
+		return nil, errors.Join(err, s.Close(ctx))
 	}
-	defer func() { err = errors.Join(err, db.Close()) }()
-	confine := "SET allowed_directories = [" + literal(load.Table.Files.Folder+"/") + "]; SET enable_external_access = false; SET lock_configuration = true"
-	if _, err := db.ExecContext(ctx, confine); err != nil {
-		return err
-	}
-	tx, err := db.BeginTx(ctx, nil)
-	if err != nil {
-		return err
-	}
-	defer tx.Rollback() //nolint:errcheck // it does nothing after Commit
-	if err := fill(ctx, tx, load); err != nil {
-		return err
-	}
-	return tx.Commit()
+	return s, nil
 }
 
-func fill(ctx context.Context, tx *sql.Tx, load export.Load) error {
-	schemaName := cmp.Or(load.Table.Schema, "main")
-	existing, err := existingColumns(ctx, tx, schemaName, load.Table.Name)
-	if err != nil {
+// globSymbols are those that the template puts in brackets.
+var globSymbols = regexp.MustCompile(`[*?\[]`)
+
+func (d destination) open(ctx context.Context, s *session) (err error) {
+	if s.unlock, err = d.takeTurn(ctx); err != nil {
 		return err
 	}
-	appending, err := load.Admit(existing)
-	if err != nil {
+	if err := d.createFile(ctx); err != nil {
 		return err
 	}
-	if err := recordLoad(ctx, tx, strings.ToLower(schemaName+"."+load.Table.Name), load.Manifest.ID, appending); err != nil {
+	if s.db, err = attach(ctx, d.path, false); err != nil {
 		return err
 	}
-	statements, err := load.Plan.Render(fillStatement)
-	if err == nil {
-		_, err = tx.ExecContext(ctx, statements)
+	// DuckDB checks the pattern, as well as the files that it finds.
+	folder := s.Table.Files.Folder + "/"
+	confine := fmt.Sprintf("SET allowed_directories = [%s, %s]; SET enable_external_access = false; SET lock_configuration = true",
+		literal(folder), literal(globSymbols.ReplaceAllString(folder, "[$0]")))
+	if _, err := s.db.ExecContext(ctx, confine); err != nil {
+		return err
 	}
+	s.tx, err = s.db.BeginTx(ctx, nil)
 	return err
 }
 
-// fillStatement is the template's load script without its transaction.
-const fillStatement dialect.Statement = "fill"
-
-func existingColumns(ctx context.Context, tx *sql.Tx, schemaName, table string) (map[string]string, error) {
-	rows, err := tx.QueryContext(ctx, `SELECT column_name, data_type FROM information_schema.columns
-		WHERE table_catalog = current_database() AND lower(table_schema) = lower($1) AND lower(table_name) = lower($2)`,
-		schemaName, table)
+// takeTurn queues loads behind a lock beside the file. DuckDB's own would refuse a second process, and would not
+// stop a second load within this one.
+func (d destination) takeTurn(ctx context.Context) (unlock func() error, err error) {
+	path, err := filepath.EvalSymlinks(d.path)
 	if err != nil {
-		return nil, err
+		path = d.path
 	}
-	defer rows.Close()
-	sqlTypes := map[string]string{}
-	for rows.Next() {
-		var name, sqlType string
-		if err := rows.Scan(&name, &sqlType); err != nil {
-			return nil, err
+	policy := stall.From(ctx)
+	for {
+		wait, cancel := context.WithTimeout(ctx, cmp.Or(policy.Timeout, stall.WarnEvery))
+		unlock, err = filelock.Wait(wait, path+".lock")
+		cancel()
+		switch stillBusy := errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil; {
+		case err == nil:
+			return unlock, nil
+		case !stillBusy:
+			return nil, fmt.Errorf("open %s: %w", d.path, err)
+		case policy.Timeout > 0:
+			return nil, fmt.Errorf("another load has held %s for %s: wait for it to finish", d.path, policy.Timeout)
 		}
-		sqlTypes[name] = strings.ReplaceAll(sqlType, "TIMESTAMP WITH TIME ZONE", "TIMESTAMPTZ")
+		policy.Warnf("still waiting for another load of %s", d.path)
 	}
-	return sqlTypes, rows.Err()
 }
 
-// recordLoad notes which exports a table holds, in a schema that SHOW TABLES leaves out.
-func recordLoad(ctx context.Context, tx *sql.Tx, table, exportID string, appending bool) error {
-	_, err := tx.ExecContext(ctx, `CREATE SCHEMA IF NOT EXISTS _typejig;
-		CREATE TABLE IF NOT EXISTS _typejig.loads (table_name VARCHAR, export_id VARCHAR, loaded_at TIMESTAMPTZ)`)
-	if err == nil && !appending {
-		_, err = tx.ExecContext(ctx, `DELETE FROM _typejig.loads WHERE table_name = $1`, table)
+// createFile makes a missing file under another name, since DuckDB cannot open one whose creation was cut short.
+func (d destination) createFile(ctx context.Context) error {
+	if _, err := os.Lstat(d.path); !errors.Is(err, fs.ErrNotExist) {
+		return nil
 	}
+	draft := d.path + ".typejig-new"
+	// The log of a file that was deleted must not be replayed into this one.
+	for _, leftover := range []string{draft, d.path + ".wal"} {
+		if err := os.Remove(leftover); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	db, err := attach(ctx, draft, false)
 	if err != nil {
 		return err
 	}
-	result, err := tx.ExecContext(ctx, `INSERT INTO _typejig.loads SELECT $1, $2, now()
-		WHERE NOT EXISTS (FROM _typejig.loads WHERE table_name = $1 AND export_id = $2)`, table, exportID)
-	if err != nil {
+	if err := db.Close(); err != nil {
 		return err
 	}
-	if added, _ := result.RowsAffected(); added == 0 {
-		return export.ErrAlreadyLoaded
-	}
-	return nil
+	return os.Rename(draft, d.path)
 }

@@ -46,32 +46,51 @@ const maxNamedTables = 100
 
 func (db *database) Describe(ctx context.Context, relations []export.Relation) ([]schema.Table, error) {
 	tables := make([]schema.Table, len(relations))
-	d := description{database: db, tables: map[tableKey]*schema.Table{}}
-	var schemas, names []any
-	for _, r := range relations {
-		d.tables[tableKey{r.Schema, r.Name}] = &schema.Table{Kind: schema.MySQLSource, Schema: r.Schema, Name: r.Name}
-		names = append(names, r.Name)
-		if !slices.Contains(schemas, any(r.Schema)) {
-			schemas = append(schemas, r.Schema)
-		}
-	}
-	d.filter, d.args = " WHERE table_schema IN "+placeholders(len(schemas)), schemas
-	if len(names) <= maxNamedTables {
-		d.filter, d.args = d.filter+" AND table_name IN "+placeholders(len(names)), append(d.args, names...)
+	for i, r := range relations {
+		tables[i] = schema.Table{Kind: schema.MySQLSource, Schema: r.Schema, Name: r.Name}
 	}
 	err := db.inTransaction(ctx, func(conn *sql.Conn) error {
-		d.conn = conn
+		d := db.newDescription(conn, tables)
 		for _, read := range []func(context.Context) error{d.readTables, d.readKeys, d.readColumns} {
 			if err := read(ctx); err != nil {
 				return err
 			}
 		}
-		return nil
+		for i, t := range tables {
+			tables[i] = *d.tables[tableKey{t.Schema, t.Name}]
+		}
+		return warnOfHiddenColumns(ctx, conn, tables)
 	})
-	for i, r := range relations {
-		tables[i] = *d.tables[tableKey{r.Schema, r.Name}]
-	}
 	return tables, err
+}
+
+// describeShape returns a table's columns and keys as they are now.
+func (db *database) describeShape(ctx context.Context, conn *sql.Conn, table schema.Table) (schema.Table, error) {
+	d := db.newDescription(conn, []schema.Table{{Schema: table.Schema, Name: table.Name}})
+	err := d.readKeys(ctx)
+	if err == nil {
+		err = d.readColumns(ctx)
+	}
+	return *d.tables[tableKey{table.Schema, table.Name}], err
+}
+
+// newDescription starts from copies of tables that have only their names.
+func (db *database) newDescription(conn *sql.Conn, tables []schema.Table) *description {
+	d := &description{database: db, conn: conn, tables: map[tableKey]*schema.Table{}}
+	var schemas, names []any
+	for _, t := range tables {
+		d.tables[tableKey{t.Schema, t.Name}] = &t
+		names = append(names, t.Name)
+		if !slices.Contains(schemas, any(t.Schema)) {
+			schemas = append(schemas, t.Schema)
+		}
+	}
+	d.filter, d.args = " WHERE table_schema IN "+placeholders(len(schemas)), schemas
+	if len(names) <= maxNamedTables {
+		d.filter += " AND table_name IN " + placeholders(len(names))
+		d.args = append(d.args, names...)
+	}
+	return d
 }
 
 func placeholders(count int) string { return "(?" + strings.Repeat(", ?", count-1) + ")" }
@@ -129,19 +148,19 @@ func (d *description) readKeys(ctx context.Context) error {
 
 const columnFields = `column_name, LOWER(data_type), column_type, is_nullable = 'YES', column_comment,
 	LEAST(COALESCE(character_maximum_length, 0), 2147483647), COALESCE(numeric_precision, 0), COALESCE(numeric_scale, 0),
-	collation_name <=> 'utf8mb4_bin'`
+	COALESCE(collation_name, '')`
 
 func (d *description) readColumns(ctx context.Context) error {
 	type row struct {
-		table           *schema.Table
-		name, comment   string
-		native          dialect.Native
-		nullable, isBin bool
+		table                    *schema.Table
+		name, comment, collation string
+		native                   dialect.Native
+		nullable                 bool
 	}
 	var r row
 	var rows []row
 	n := &r.native
-	targets := []any{&r.name, &n.Name, &n.Full, &r.nullable, &r.comment, &n.Length, &n.Precision, &n.Scale, &r.isBin}
+	targets := []any{&r.name, &n.Name, &n.Full, &r.nullable, &r.comment, &n.Length, &n.Precision, &n.Scale, &r.collation}
 	err := d.each(ctx, columnFields, "information_schema.columns", " ORDER BY ordinal_position", targets, func(t *schema.Table) error {
 		r.table = t
 		rows = append(rows, r)
@@ -152,7 +171,7 @@ func (d *description) readColumns(ctx context.Context) error {
 	}
 	checks := jsonChecks{description: d}
 	for _, r := range rows {
-		if d.isMariaDB && r.native.Name == "longtext" && r.isBin && checks.cover(ctx, r.table, r.name) {
+		if d.isMariaDB && r.native.Name == "longtext" && r.collation == "utf8mb4_bin" && checks.cover(ctx, r.table, r.name) {
 			r.native.Name, r.native.Full = "json", "json"
 		}
 		column, err := d.canonical(r.native)
@@ -160,6 +179,7 @@ func (d *description) readColumns(ctx context.Context) error {
 			return err
 		}
 		column.Name, column.Nullable, column.Comment = r.name, r.nullable, r.comment
+		column.Collation = r.collation
 		r.table.Columns = append(r.table.Columns, column)
 	}
 	return checks.err
@@ -193,7 +213,7 @@ func (j *jsonChecks) cover(ctx context.Context, table *schema.Table, column stri
 	if _, seen := j.clauses[table]; !seen {
 		// A user who may only SELECT sees no constraints, but may see the definition. A view has none.
 		var name, definition string
-		_ = j.conn.QueryRowContext(ctx, "SHOW CREATE TABLE "+quote(table.Schema)+"."+quote(table.Name)).Scan(&name, &definition)
+		_ = j.conn.QueryRowContext(ctx, "SHOW CREATE TABLE "+qualified(table.Schema, table.Name)).Scan(&name, &definition)
 		j.clauses[table] = definition
 	}
 	return strings.Contains(j.clauses[table], "CHECK (json_valid("+quote(column)+"))")

@@ -68,7 +68,7 @@ func (db *database) SeekKey(ctx context.Context, scan export.Scan, seek export.S
 	}
 	statement := fmt.Sprintf("SELECT %s%s ORDER BY %s LIMIT 1 OFFSET %d", strings.Join(texts, ", "),
 		fromSQL(export.Scan{Table: scan.Table, Key: scan.Key, Range: export.Range{After: seek.After}}), strings.Join(order, ", "), seek.Skip)
-	switch err := db.inTransaction(ctx, func(conn *sql.Conn) error { return conn.QueryRowContext(ctx, statement).Scan(targets...) }); {
+	switch err := db.inScan(ctx, scan, func(conn *sql.Conn) error { return conn.QueryRowContext(ctx, statement).Scan(targets...) }); {
 	case errors.Is(err, sql.ErrNoRows):
 		return nil, nil
 	case err != nil:
@@ -78,7 +78,7 @@ func (db *database) SeekKey(ctx context.Context, scan export.Scan, seek export.S
 }
 
 func (db *database) Count(ctx context.Context, scan export.Scan) (rows int64, err error) {
-	err = db.inTransaction(ctx, func(conn *sql.Conn) error {
+	err = db.inScan(ctx, scan, func(conn *sql.Conn) error {
 		rows, err = count(ctx, conn, scan)
 		return err
 	})

@@ -53,6 +53,9 @@ func parseURL(raw string) (*mysql.Config, error) {
 	if security == (tlsOptions{}) && socket == "" && !query.Has("tls") {
 		query.Set("tls", "preferred")
 	}
+	if !query.Has("maxAllowedPacket") {
+		query.Set("maxAllowedPacket", "0") // as much as the server allows
+	}
 	address := "tcp(" + net.JoinHostPort(cmp.Or(u.Hostname(), "localhost"), cmp.Or(u.Port(), "3306")) + ")"
 	config, err := mysql.ParseDSN(address + "/?" + query.Encode())
 	if err != nil {

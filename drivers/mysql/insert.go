@@ -7,7 +7,6 @@ import (
 	"fmt"
 
 	"github.com/typejig/typejig/engine/convert"
-	"github.com/typejig/typejig/engine/export"
 	"github.com/typejig/typejig/engine/schema"
 	"github.com/typejig/typejig/engine/vector"
 )
@@ -16,30 +15,30 @@ import (
 const statementBytes = 512 << 10
 
 // insertRows uses INSERT, because servers refuse LOAD DATA LOCAL by default, and it turns errors into warnings.
-func insertRows(ctx context.Context, tx *sql.Tx, load export.Load) error {
-	start, err := load.Plan.Render("insert")
-	if err != nil {
-		return err
-	}
+// It returns how many rows the server has taken.
+func (s *session) insertRows(ctx context.Context, start string) (inserted int64, err error) {
 	var spellers []convert.Speller
-	for _, m := range load.Table.Layout.Columns {
+	for _, m := range s.Table.Layout.Columns {
 		spellers = append(spellers, literalSpeller(m.Type))
 	}
 	text := []byte(start)
-	return load.Stream(ctx, func(batch []*vector.Vector) error {
+	err = s.Stream(ctx, func(batch []*vector.Vector) error {
 		for row := range batch[0].Len() {
 			text = appendRow(text, spellers, batch, row)
 			if len(text) < statementBytes && row < batch[0].Len()-1 {
 				text = append(text, ',')
 				continue
 			}
-			if err := execStrictly(ctx, tx, string(text)); err != nil {
+			rows, err := s.execStrictly(ctx, string(text))
+			if err != nil {
 				return err
 			}
+			inserted += rows
 			text = text[:len(start)]
 		}
 		return nil
 	})
+	return inserted, err
 }
 
 func appendRow(text []byte, spellers []convert.Speller, batch []*vector.Vector, row int) []byte {
@@ -56,19 +55,21 @@ func appendRow(text []byte, spellers []convert.Speller, batch []*vector.Vector, 
 }
 
 // execStrictly also fails on what even strict mode only notes, such as a rounded decimal.
-func execStrictly(ctx context.Context, tx *sql.Tx, statement string) error {
-	if _, err := tx.ExecContext(ctx, statement); err != nil {
-		return err
+func (s *session) execStrictly(ctx context.Context, statement string) (rows int64, err error) {
+	result, err := s.conn.ExecContext(ctx, statement)
+	if err != nil {
+		return 0, err
 	}
 	var level, code, message string
-	err := tx.QueryRowContext(ctx, "SHOW WARNINGS LIMIT 1").Scan(&level, &code, &message)
+	err = s.conn.QueryRowContext(ctx, "SHOW WARNINGS LIMIT 1").Scan(&level, &code, &message)
 	if errors.Is(err, sql.ErrNoRows) {
-		return nil
+		return result.RowsAffected()
 	}
 	if err == nil {
-		err = fmt.Errorf("the server would change a value (%s %s: %s): widen the column, or narrow the export's type", level, code, message)
+		err = fmt.Errorf("the server would change a value (%s %s: %s): widen the column, or narrow the export's type",
+			level, code, message)
 	}
-	return err
+	return 0, err
 }
 
 func literalSpeller(t schema.Type) convert.Speller {

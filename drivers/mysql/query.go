@@ -16,10 +16,19 @@ import (
 // bytesPerCharacter is the most that utf8mb4, the results' character set, needs.
 const bytesPerCharacter = 4
 
-func (db *database) DescribeQuery(ctx context.Context, query string) (schema.Table, error) {
+func (db *database) DescribeQuery(ctx context.Context, query string) (table schema.Table, err error) {
+	err = db.inTransaction(ctx, func(conn *sql.Conn) error {
+		table, err = db.describeQuery(ctx, conn, query)
+		return err
+	})
+	return table, err
+}
+
+// describeQuery has the server plan a query with LIMIT 0. The inner limit matters: the optimizer runs
+// a derived table that has at most one row, such as an aggregate, whatever the limit outside it.
+func (db *database) describeQuery(ctx context.Context, conn *sql.Conn, text string) (schema.Table, error) {
 	table := schema.Table{Kind: schema.MySQLSource}
-	// The optimizer answers LIMIT 0 without running anything.
-	err := db.query(ctx, "SELECT * FROM "+export.Subquery(query)+" AS q LIMIT 0", func(rows resultRows) error {
+	addColumns := func(rows resultRows) error {
 		for i, name := range rows.Columns() {
 			column, err := db.canonical(resultType(rows, i))
 			if err != nil {
@@ -29,7 +38,11 @@ func (db *database) DescribeQuery(ctx context.Context, query string) (schema.Tab
 			table.Columns = append(table.Columns, column)
 		}
 		return nil
-	})
+	}
+	err := query(ctx, conn, "SELECT * FROM ("+export.Subquery(text)+" LIMIT 0) AS q LIMIT 0", addColumns)
+	if code := codeOf(err); code == syntaxError || code == notSupported { // not every query may stand in parentheses
+		err = query(ctx, conn, "SELECT * FROM "+export.Subquery(text)+" AS q LIMIT 0", addColumns)
+	}
 	if err != nil {
 		return table, fmt.Errorf("the query must be one SELECT that the server accepts, with a distinct name for each column: %w", err)
 	}
@@ -111,9 +124,4 @@ func query(ctx context.Context, conn *sql.Conn, statement string, use func(resul
 		}
 		return rows.Close()
 	})
-}
-
-// query is that in a transaction of its own.
-func (s server) query(ctx context.Context, statement string, use func(resultRows) error) error {
-	return s.inTransaction(ctx, func(conn *sql.Conn) error { return query(ctx, conn, statement, use) })
 }

@@ -14,17 +14,15 @@ import (
 )
 
 func (db *database) Read(ctx context.Context, scan export.Scan, out *export.Rows) error {
-	return db.inTransaction(ctx, func(conn *sql.Conn) (err error) {
-		if scan.Count != nil {
-			if *scan.Count, err = count(ctx, conn, scan); err != nil {
-				return err
-			}
-		}
-		return read(ctx, conn, scan, out)
-	})
+	return db.inScan(ctx, scan, func(conn *sql.Conn) error { return read(ctx, conn, scan, out) })
 }
 
-func read(ctx context.Context, conn *sql.Conn, scan export.Scan, out *export.Rows) error {
+func read(ctx context.Context, conn *sql.Conn, scan export.Scan, out *export.Rows) (err error) {
+	if scan.Count != nil {
+		if *scan.Count, err = count(ctx, conn, scan); err != nil {
+			return err
+		}
+	}
 	return query(ctx, conn, selectSQL(scan), func(rows resultRows) error {
 		places, decoders := make([]int, len(scan.Columns)), make([]decoder, len(scan.Columns))
 		names := rows.Columns()
@@ -90,7 +88,7 @@ func mayBeBit(scan export.Scan, native string) bool {
 }
 
 func fromSQL(scan export.Scan) string {
-	from := quote(scan.Table.Schema) + "." + quote(scan.Table.Name)
+	from := qualified(scan.Table.Schema, scan.Table.Name)
 	if scan.Query != "" {
 		from = export.Subquery(scan.Query) + " AS q"
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/typejig/typejig/engine/export"
 	"github.com/typejig/typejig/engine/schema"
 	"github.com/typejig/typejig/engine/vector"
+	"github.com/typejig/typejig/internal/quicksnappy"
 )
 
 // A row group stays in memory until it ends, so its size bounds the writer's memory.
@@ -62,7 +63,7 @@ func (w *writer) open(sample []*vector.Vector) (err error) {
 		case repeats(m.Type, values):
 			properties = append(properties, pq.WithDictionaryPath(pq.ColumnPath{m.Name}, true))
 		case w.codec == compress.Codecs.Snappy && m.Type.Kind.IsTemporal():
-			properties = append(properties, pq.WithCompressionLevelPath(pq.ColumnPath{m.Name}, thorough))
+			properties = append(properties, pq.WithCompressionLevelPath(pq.ColumnPath{m.Name}, quicksnappy.Thorough))
 		}
 	}
 	w.file, err = pqarrow.NewFileWriter(w.schema, w.out, pq.NewWriterProperties(properties...),

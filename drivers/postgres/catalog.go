@@ -3,6 +3,7 @@ package postgres
 import (
 	"context"
 	"fmt"
+	"unicode/utf8"
 
 	"github.com/jackc/pgx/v5"
 
@@ -10,17 +11,38 @@ import (
 	"github.com/typejig/typejig/engine/schema"
 )
 
+// An inheriting table has a Parent only if it adds no column to it. TimescaleDB keeps the chunks of its
+// hypertables, compressed or not, and its own catalog in schemas of one prefix.
 const relationsQuery = `
-SELECT n.nspname::text, c.relname::text, c.relkind IN ('v', 'm'), c.relispartition, pg_catalog.pg_table_is_visible(c.oid), false
-FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
+SELECT n.nspname::text, c.relname::text, c.relkind IN ('v', 'm'), c.relispartition OR n.nspname ~ '^_timescaledb_',
+       pg_catalog.pg_table_is_visible(c.oid), false, c.relkind = 'm', coalesce(parent.schema, ''), coalesce(parent.name, '')
+FROM pg_catalog.pg_class c
+JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
+LEFT JOIN LATERAL (
+  SELECT pn.nspname::text AS schema, p.relname::text AS name
+  FROM pg_catalog.pg_inherits i
+  JOIN pg_catalog.pg_class p ON p.oid = i.inhparent
+  JOIN pg_catalog.pg_namespace pn ON pn.oid = p.relnamespace
+  WHERE i.inhrelid = c.oid AND NOT c.relispartition AND NOT EXISTS (
+    SELECT attname FROM pg_catalog.pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped
+    EXCEPT SELECT attname FROM pg_catalog.pg_attribute WHERE attrelid = p.oid)
+  ORDER BY i.inhseqno LIMIT 1) parent ON true
 WHERE c.relkind IN ('r', 'p', 'f', 'v', 'm') AND n.nspname !~ '^pg_' AND n.nspname <> 'information_schema'
   AND c.relname <> '_typejig_loads'
-  AND pg_catalog.has_schema_privilege(n.oid, 'USAGE') AND pg_catalog.has_any_column_privilege(c.oid, 'SELECT')
+  AND $1 = (pg_catalog.has_schema_privilege(n.oid, 'USAGE') AND pg_catalog.has_any_column_privilege(c.oid, 'SELECT'))
 ORDER BY n.nspname, c.relname`
 
-func (db *database) Relations(ctx context.Context) (relations []export.Relation, err error) {
+func (db *database) Relations(ctx context.Context) ([]export.Relation, error) {
+	return db.relations(ctx, true)
+}
+
+func (db *database) Unreadable(ctx context.Context) ([]export.Relation, error) {
+	return db.relations(ctx, false)
+}
+
+func (db *database) relations(ctx context.Context, readable bool) (relations []export.Relation, err error) {
 	err = db.inTransaction(ctx, func(tx pgx.Tx) error {
-		relations, err = queryAll[export.Relation](ctx, tx, relationsQuery)
+		relations, err = queryAll[export.Relation](ctx, tx, relationsQuery, readable)
 		return err
 	})
 	return relations, err
@@ -62,42 +84,67 @@ SELECT place, coalesce(pg_catalog.obj_description(w.oid, 'pg_class'), ''),
 FROM wanted w`
 
 type columnRow struct {
-	Place    int
-	Name     string
-	OID      uint32
-	Typmod   int32
-	TypeName string
-	Nullable bool
-	Comment  string
+	Place     int
+	Name      string
+	OID       uint32
+	Typmod    int32
+	TypeName  string
+	Nullable  bool
+	Comment   string
+	Collation string
 }
 
+// Since version 18, a NOT NULL that was added as NOT VALID sets attnotnull while NULLs remain.
 const columnsQuery = wantedTables + `
 SELECT place, a.attname::text, a.atttypid, a.atttypmod, pg_catalog.format_type(a.atttypid, a.atttypmod),
-       NOT a.attnotnull, coalesce(pg_catalog.col_description(w.oid, a.attnum), '')
+       NOT a.attnotnull OR EXISTS (SELECT FROM pg_catalog.pg_constraint k
+                                   WHERE k.conrelid = w.oid AND k.contype = 'n' AND NOT k.convalidated AND a.attnum = ANY (k.conkey)),
+       coalesce(pg_catalog.col_description(w.oid, a.attnum), ''), a.attcollation::regcollation::text
 FROM wanted w JOIN pg_catalog.pg_attribute a ON a.attrelid = w.oid AND a.attnum > 0 AND NOT a.attisdropped
 ORDER BY place, a.attnum`
 
-func (db *database) Describe(ctx context.Context, relations []export.Relation) ([]schema.Table, error) {
+func (db *database) Describe(ctx context.Context, relations []export.Relation) (tables []schema.Table, err error) {
+	err = db.inTransaction(ctx, func(tx pgx.Tx) error {
+		if tables, err = db.describe(ctx, tx, relations); err != nil {
+			return err
+		}
+		return warnOfFilteredViews(ctx, tx, relations, tables)
+	})
+	return tables, err
+}
+
+func (db *database) describe(ctx context.Context, tx pgx.Tx, relations []export.Relation) ([]schema.Table, error) {
 	tables := make([]schema.Table, len(relations))
 	schemas, names := make([]string, len(relations)), make([]string, len(relations))
 	for i, r := range relations {
 		tables[i] = schema.Table{Kind: schema.PostgresSource, Schema: r.Schema, Name: r.Name}
 		schemas[i], names[i] = r.Schema, r.Name
 	}
-	return tables, db.inTransaction(ctx, func(tx pgx.Tx) error {
-		tableRows, err := queryAll[tableRow](ctx, tx, tablesQuery, schemas, names)
-		if err != nil {
-			return err
-		}
-		for _, row := range tableRows {
-			row.fill(&tables[row.Place])
-		}
-		columnRows, err := queryAll[columnRow](ctx, tx, columnsQuery, schemas, names)
-		if err != nil {
-			return err
-		}
-		return db.addColumns(ctx, tx, tables, columnRows)
-	})
+	tableRows, err := queryAll[tableRow](ctx, tx, tablesQuery, schemas, names)
+	if err != nil {
+		return nil, err
+	}
+	for _, row := range tableRows {
+		row.Comment = db.readableComment(row.Comment)
+		row.fill(&tables[row.Place])
+	}
+	columnRows, err := queryAll[columnRow](ctx, tx, columnsQuery, schemas, names)
+	if err != nil {
+		return nil, err
+	}
+	return tables, db.addColumns(ctx, tx, tables, columnRows)
+}
+
+// describeScan returns the scan's table or query as the transaction sees it.
+func (db *database) describeScan(ctx context.Context, tx pgx.Tx, scan export.Scan) (schema.Table, error) {
+	if scan.Query != "" {
+		return db.describeQuery(ctx, tx, scan.Query)
+	}
+	tables, err := db.describe(ctx, tx, []export.Relation{{Schema: scan.Table.Schema, Name: scan.Table.Name}})
+	if err != nil {
+		return schema.Table{}, err
+	}
+	return tables[0], nil
 }
 
 func (row tableRow) fill(table *schema.Table) {
@@ -111,10 +158,7 @@ func (row tableRow) fill(table *schema.Table) {
 		})
 	}
 	if row.RowsFiltered {
-		table.Findings = append(table.Findings, schema.Finding{
-			Severity: schema.Warning, Code: "row_security",
-			Message: "row-level security may hide rows from this user", Fix: "to export them all, use a role with BYPASSRLS",
-		})
+		table.Findings = append(table.Findings, rowSecurity)
 	}
 }
 
@@ -128,43 +172,12 @@ func (db *database) addColumns(ctx context.Context, tx pgx.Tx, tables []schema.T
 		if err != nil {
 			return err
 		}
-		column.Name, column.Nullable, column.Comment = row.Name, row.Nullable, row.Comment
+		if !utf8.ValidString(row.Name) {
+			return fmt.Errorf("the column name %q is not UTF-8: rename it, or give it another in a view", row.Name)
+		}
+		column.Name, column.Nullable, column.Collation = row.Name, row.Nullable, row.Collation
+		column.Comment = db.readableComment(row.Comment)
 		tables[row.Place].Columns = append(tables[row.Place].Columns, column)
 	}
 	return nil
-}
-
-// A result column that comes straight from a table gets that column's domain and comment.
-const resultColumnsQuery = `
-SELECT 0, r.name, coalesce(a.atttypid, r.type), coalesce(a.atttypmod, r.typmod),
-       pg_catalog.format_type(coalesce(a.atttypid, r.type), coalesce(a.atttypmod, r.typmod)),
-       true, coalesce(pg_catalog.col_description(r.relation, r.attnum), '')
-FROM unnest($1::text[], $2::oid[], $3::int[], $4::oid[], $5::int[]) WITH ORDINALITY r(name, type, typmod, relation, attnum, place)
-LEFT JOIN pg_catalog.pg_attribute a ON a.attrelid = r.relation AND a.attnum = r.attnum
-ORDER BY r.place`
-
-func (db *database) DescribeQuery(ctx context.Context, query string) (schema.Table, error) {
-	tables := []schema.Table{{Kind: schema.PostgresSource}}
-	err := db.inTransaction(ctx, func(tx pgx.Tx) error {
-		described, err := tx.Conn().PgConn().Prepare(ctx, "", "SELECT * FROM "+export.Subquery(query)+" AS q", nil)
-		if err != nil {
-			return fmt.Errorf("the query must be one SELECT that the server accepts: %w", err)
-		}
-		var names []string
-		var types, relations []uint32
-		var typmods, attnums []int32
-		for _, f := range described.Fields {
-			names, types, typmods = append(names, f.Name), append(types, f.DataTypeOID), append(typmods, f.TypeModifier)
-			relations, attnums = append(relations, f.TableOID), append(attnums, int32(f.TableAttributeNumber))
-		}
-		if err := export.CheckQueryNames(names); err != nil {
-			return err
-		}
-		rows, err := queryAll[columnRow](ctx, tx, resultColumnsQuery, names, types, typmods, relations, attnums)
-		if err != nil {
-			return err
-		}
-		return db.addColumns(ctx, tx, tables, rows)
-	})
-	return tables[0], err
 }

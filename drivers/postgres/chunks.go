@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/jackc/pgx/v5"
 
@@ -41,17 +42,25 @@ func (db *database) SeekKey(ctx context.Context, scan export.Scan, seek export.S
 		order += " DESC"
 	}
 	query := fmt.Sprintf("SELECT ARRAY[%s] FROM (SELECT %s FROM %s%s ORDER BY %s OFFSET %d LIMIT 1) AS q",
-		listKey(scan.Key, "pg_catalog.format('%%s', %s)"), listKey(scan.Key, "%s"), quote(scan.Table.Schema, scan.Table.Name),
+		listKey(scan.Key, "pg_catalog.format('%%s', %s)"), listKey(scan.Key, "%s"), fromItem(scan),
 		export.WhereClause(compareKey(scan.Key, ">", seek.After)), listKey(scan.Key, order), seek.Skip)
-	err = db.inTransaction(ctx, func(tx pgx.Tx) error { return tx.QueryRow(ctx, query).Scan((*[]string)(&key)) })
-	if errors.Is(err, pgx.ErrNoRows) {
-		return nil, nil
+	err = db.inScan(ctx, scan, func(tx pgx.Tx) error {
+		if err := tx.QueryRow(ctx, query).Scan((*[]string)(&key)); !errors.Is(err, pgx.ErrNoRows) {
+			return err
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
-	return key, err
+	if !utf8.ValidString(strings.Join(key, " ")) {
+		return nil, fmt.Errorf("the key %q is not UTF-8, so no checkpoint could keep it: use mode: full, or another key", key)
+	}
+	return key, nil
 }
 
 func (db *database) Count(ctx context.Context, scan export.Scan) (rows int64, err error) {
-	err = db.inTransaction(ctx, func(tx pgx.Tx) error {
+	err = db.inScan(ctx, scan, func(tx pgx.Tx) error {
 		rows, err = count(ctx, tx, scan)
 		return err
 	})
@@ -62,44 +71,4 @@ func count(ctx context.Context, tx pgx.Tx, scan export.Scan) (rows int64, err er
 	scan.Slice = export.Slice{}
 	err = tx.QueryRow(ctx, selectSQL(scan, []string{"pg_catalog.count(*)"})).Scan(&rows)
 	return rows, err
-}
-
-// minSliceBlocks keeps a small table in one part.
-const minSliceBlocks = 128
-
-// A view has no blocks. A partitioned table's slices are the same blocks of each partition.
-const blocksQuery = `
-SELECT pg_catalog.pg_export_snapshot(), coalesce(max(pg_catalog.pg_relation_size(oid)) / current_setting('block_size')::int, 0)
-FROM pg_catalog.pg_class
-WHERE oid = $1::regclass OR oid IN (SELECT relid FROM pg_catalog.pg_partition_tree($1::regclass))`
-
-// Split cuts a table by its blocks, which needs no key, and reads each block once.
-func (db *database) Split(ctx context.Context, scan export.Scan, most int, read func([]export.Slice) error) error {
-	if scan.Query != "" {
-		return read([]export.Slice{{}})
-	}
-	return db.inTransaction(ctx, func(tx pgx.Tx) error {
-		table := quote(scan.Table.Schema, scan.Table.Name)
-		// The lock that this takes keeps the table from being rewritten between the slices.
-		if _, err := tx.Exec(ctx, "SELECT FROM "+table+" LIMIT 0"); err != nil {
-			return err
-		}
-		var snapshot string
-		var blocks int
-		if err := tx.QueryRow(ctx, blocksQuery, table).Scan(&snapshot, &blocks); err != nil {
-			return err
-		}
-		slices := make([]export.Slice, max(1, min(most, blocks/minSliceBlocks)))
-		for i := range slices {
-			var bounds []string
-			if i > 0 {
-				bounds = append(bounds, fmt.Sprintf("ctid >= '(%d,0)'", blocks*i/len(slices)))
-			}
-			if i < len(slices)-1 {
-				bounds = append(bounds, fmt.Sprintf("ctid < '(%d,0)'", blocks*(i+1)/len(slices)))
-			}
-			slices[i] = export.Slice{Snapshot: snapshot, Condition: strings.Join(bounds, " AND ")}
-		}
-		return read(slices)
-	})
 }

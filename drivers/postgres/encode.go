@@ -17,12 +17,15 @@ type rowEncoder struct {
 	text, cell []byte
 }
 
-func newRowEncoder(layout schema.Layout, plan *dialect.Plan) *rowEncoder {
+func newRowEncoder(table dialect.Table, plan *dialect.Plan) *rowEncoder {
 	e := &rowEncoder{}
-	for i, m := range layout.Columns {
-		spell := newSpeller(m.Type)
-		if m.Type.Kind == schema.List && strings.HasSuffix(plan.Columns[i].TargetType, "]") {
+	for i, m := range table.Layout.Columns {
+		spell, sqlType := newSpeller(m.Type), plan.StagedType(i)
+		castsHex := plan.Columns[i].CastSQL != "" && !strings.EqualFold(sqlType, "bytea")
+		if m.Type.Kind == schema.List && strings.HasSuffix(sqlType, "]") {
 			spell = arraySpeller(newSpeller(*m.Type.Elem))
+		} else if m.Type.Kind == schema.Binary && castsHex {
+			spell = convert.NewSpeller(m.Type)
 		}
 		e.spellers = append(e.spellers, spell)
 	}

@@ -2,61 +2,82 @@ package postgres
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"io"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
-	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/typejig/typejig/drivers/internal/explained"
 	"github.com/typejig/typejig/engine/dialect"
 	"github.com/typejig/typejig/engine/export"
-	"github.com/typejig/typejig/engine/vector"
+	"github.com/typejig/typejig/engine/load"
+	"github.com/typejig/typejig/internal/grace"
 )
 
 // ledger records which exports each table of its schema holds.
 const ledger = "_typejig_loads"
 
-type loader struct{ pool *pgxpool.Pool }
+type destination struct{ *server }
+
+// NewDestination connects to the database at a postgres:// URL, in order to load it.
+func NewDestination(ctx context.Context, url string) (load.Destination, error) {
+	s, err := connect(ctx, url)
+	if err != nil {
+		return nil, err
+	}
+	return destination{s}, nil
+}
 
 // NewLoader returns a loader into the database at a postgres:// URL.
 func NewLoader(ctx context.Context, url string) (export.Loader, error) {
-	pool, err := connect(ctx, url)
-	return loader{pool}, err
+	d, err := NewDestination(ctx, url)
+	if err != nil {
+		return nil, err
+	}
+	return load.NewLoader(d), nil
 }
 
-func (loader) Dialect() string { return "postgres" }
+func (destination) Dialect() string { return "postgres" }
 
-func (l loader) Close() error {
-	l.pool.Close()
-	return nil
-}
-
-func (l loader) Columns(ctx context.Context, schemaName, table string) (sqlTypes map[string]string, err error) {
-	err = pgx.BeginFunc(ctx, l.pool, func(tx pgx.Tx) error {
+func (d destination) Columns(ctx context.Context, schemaName, table string) (sqlTypes map[string]string, err error) {
+	err = d.inTransaction(ctx, func(tx pgx.Tx) error {
 		sqlTypes, err = existingColumns(ctx, tx, inSchema(schemaName, table))
 		return err
 	})
 	return sqlTypes, err
 }
 
-func (l loader) Load(ctx context.Context, load export.Load) error {
-	return pgx.BeginTxFunc(ctx, l.pool, pgx.TxOptions{BeginQuery: "BEGIN; " + fixedSettings}, func(tx pgx.Tx) error {
-		// Two loads of one schema take turns, so that neither misses the other in the ledger.
-		if _, err := tx.Exec(ctx, `SELECT pg_catalog.pg_advisory_xact_lock(pg_catalog.hashtext('typejig ' || $1))`, load.Table.Schema); err != nil {
-			return err
-		}
-		appending, err := prepareTable(ctx, tx, load)
-		if err != nil {
-			return err
-		}
-		if err := recordLoad(ctx, tx, load, appending); err != nil {
-			return err
-		}
-		return copyRows(ctx, tx, load)
-	})
+// Loads of one schema take turns, since they share its ledger, and the first may create both.
+const takeTurn = `SELECT pg_catalog.pg_advisory_xact_lock(pg_catalog.hashtext(
+	'typejig ' || coalesce(nullif($1, ''), pg_catalog.current_schema(), '')))`
+
+func (d destination) Begin(ctx context.Context, job export.Load) (load.Session, error) {
+	s := &session{
+		Load:   job,
+		table:  inSchema(job.Table.Schema, job.Plan.TableName()),
+		ledger: inSchema(job.Table.Schema, ledger),
+	}
+	explain := d.explainer()
+	// Whatever the server's default, each statement must see what the load before this one has committed.
+	begin := pgx.TxOptions{BeginQuery: "BEGIN ISOLATION LEVEL READ COMMITTED; " + fixedSettings}
+	var err error
+	if s.tx, err = d.pool.BeginTx(ctx, begin); err != nil {
+		return nil, explain(err)
+	}
+	if _, err := s.tx.Exec(ctx, takeTurn, job.Table.Schema); err != nil {
+		_ = s.Close(ctx)
+		return nil, explain(err)
+	}
+	return explained.Session(s, explain), nil
+}
+
+// session is a load in its transaction.
+type session struct {
+	export.Load
+	tx pgx.Tx
+	// table and ledger are quoted and qualified.
+	table, ledger string
+	hasLedger     bool
+	mayCount      bool
 }
 
 // inSchema leaves a name to the search path if there is no schema.
@@ -67,37 +88,14 @@ func inSchema(schemaName, name string) string {
 	return quote(append(strings.Split(schemaName, "."), name)...)
 }
 
-// prepareTable creates only what is missing, because even IF NOT EXISTS takes the right to create.
-func prepareTable(ctx context.Context, tx pgx.Tx, load export.Load) (appending bool, err error) {
-	existing, err := existingColumns(ctx, tx, inSchema(load.Table.Schema, load.Plan.TableName()))
-	if err != nil {
-		return false, err
-	}
-	appending, err = load.Admit(existing)
-	if appending || err != nil {
-		return appending, err
-	}
-	step := dialect.Statement("clear")
-	if len(existing) == 0 {
-		const choose = `SELECT CASE WHEN EXISTS (SELECT FROM pg_catalog.pg_namespace WHERE nspname = $1) THEN 'table' ELSE 'ddl' END`
-		if err := tx.QueryRow(ctx, choose, load.Table.Schema).Scan(&step); err != nil {
-			return false, err
-		}
-	}
-	statements, err := load.Plan.Render(step)
-	if err != nil {
-		return false, err
-	}
-	return false, tx.Conn().PgConn().Exec(ctx, statements).Close()
-}
-
 // shortNames are the template's spellings of what format_type prints.
 var shortNames = strings.NewReplacer("character varying", "varchar", " without time zone", "",
 	"timestamp with time zone", "timestamptz", "timestamp(6) with time zone", "timestamptz")
 
 func existingColumns(ctx context.Context, tx pgx.Tx, table string) (map[string]string, error) {
-	columns, err := queryAll[struct{ Name, Type string }](ctx, tx, `SELECT attname::text, pg_catalog.format_type(atttypid, atttypmod)
-		FROM pg_catalog.pg_attribute WHERE attrelid = pg_catalog.to_regclass($1) AND attnum > 0 AND NOT attisdropped`, table)
+	const query = `SELECT attname::text, pg_catalog.format_type(atttypid, atttypmod)
+		FROM pg_catalog.pg_attribute WHERE attrelid = pg_catalog.to_regclass($1) AND attnum > 0 AND NOT attisdropped`
+	columns, err := queryAll[struct{ Name, Type string }](ctx, tx, query, table)
 	sqlTypes := make(map[string]string, len(columns))
 	for _, c := range columns {
 		sqlTypes[c.Name] = shortNames.Replace(c.Type)
@@ -105,51 +103,106 @@ func existingColumns(ctx context.Context, tx pgx.Tx, table string) (map[string]s
 	return sqlTypes, err
 }
 
-func recordLoad(ctx context.Context, tx pgx.Tx, load export.Load, appending bool) error {
-	loads, table := inSchema(load.Table.Schema, ledger), load.Plan.TableName()
-	existing, err := existingColumns(ctx, tx, loads)
-	if err == nil && len(existing) == 0 {
-		_, err = tx.Exec(ctx, "CREATE TABLE "+loads+" (table_name text, export_id text, loaded_at timestamptz DEFAULT now(), PRIMARY KEY (table_name, export_id))")
+// targetQuery says whether a table is plain, and whether the user may count it and lock its writers out.
+const targetQuery = `
+SELECT c.relkind IN ('r', 'p') AND NOT c.relhasrules AND NOT EXISTS (
+         SELECT FROM pg_catalog.pg_trigger WHERE NOT tgisinternal
+           AND (tgrelid = c.oid OR tgrelid IN (SELECT relid FROM pg_catalog.pg_partition_tree(c.oid)))),
+       pg_catalog.has_any_column_privilege(c.oid, 'SELECT'),
+       c.relkind IN ('r', 'p') AND pg_catalog.has_table_privilege(c.oid, 'UPDATE, DELETE, TRUNCATE')
+FROM pg_catalog.pg_class c WHERE c.oid = pg_catalog.to_regclass($1)`
+
+func (s *session) Inspect(ctx context.Context) (table load.Table, err error) {
+	if table.Columns, err = existingColumns(ctx, s.tx, s.table); err != nil {
+		return table, err
 	}
-	if err == nil && !appending {
-		_, err = tx.Exec(ctx, "DELETE FROM "+loads+" WHERE table_name = $1", table)
+	if table.Exports, err = s.readLedger(ctx); err != nil || len(table.Columns) == 0 {
+		return table, err
 	}
+	var mayLock bool
+	if err := s.tx.QueryRow(ctx, targetQuery, s.table).Scan(&table.Plain, &s.mayCount, &mayLock); err != nil {
+		return table, err
+	}
+	if !table.Plain && mayLock { // another writer would spoil the counts before and after
+		_, err = s.tx.Exec(ctx, "LOCK TABLE "+s.table+" IN SHARE ROW EXCLUSIVE MODE")
+	}
+	return table, err
+}
+
+func (s *session) readLedger(ctx context.Context) ([]string, error) {
+	err := s.tx.QueryRow(ctx, "SELECT pg_catalog.to_regclass($1) IS NOT NULL", s.ledger).Scan(&s.hasLedger)
+	if err != nil || !s.hasLedger {
+		return nil, err
+	}
+	rows, err := s.tx.Query(ctx, "SELECT export_id FROM "+s.ledger+" WHERE table_name = $1", s.Plan.TableName())
 	if err != nil {
-		return fmt.Errorf("record the load in %s: %w", loads, err)
+		return nil, err
 	}
-	added, err := tx.Exec(ctx, "INSERT INTO "+loads+" VALUES ($1, $2) ON CONFLICT DO NOTHING", table, load.Manifest.ID)
-	if err == nil && added.RowsAffected() == 0 {
-		return export.ErrAlreadyLoaded
+	return pgx.CollectRows(rows, pgx.RowTo[string])
+}
+
+func (s *session) Count(ctx context.Context) (rows int64, err error) {
+	if !s.mayCount {
+		return 0, load.ErrMayNotCount
+	}
+	err = s.tx.QueryRow(ctx, "SELECT pg_catalog.count(*) FROM "+s.table).Scan(&rows)
+	return rows, err
+}
+
+// Create leaves a schema that exists alone, because even IF NOT EXISTS takes the right to create one.
+func (s *session) Create(ctx context.Context) error {
+	const query = `SELECT EXISTS (SELECT FROM pg_catalog.pg_namespace WHERE nspname = $1)`
+	var hasSchema bool
+	if err := s.tx.QueryRow(ctx, query, s.Table.Schema).Scan(&hasSchema); err != nil {
+		return err
+	}
+	s.mayCount = true
+	if hasSchema {
+		return s.run(ctx, "table")
+	}
+	return s.run(ctx, dialect.DDL)
+}
+
+func (s *session) Clear(ctx context.Context) error { return s.run(ctx, "clear") }
+
+func (s *session) run(ctx context.Context, statement dialect.Statement) error {
+	sql, err := s.Plan.Render(statement)
+	if err == nil {
+		_, err = s.exec(ctx, sql)
 	}
 	return err
 }
 
-func copyRows(ctx context.Context, tx pgx.Tx, load export.Load) error {
-	statement, err := load.Plan.Render("copy")
-	if err != nil {
-		return err
+func (s *session) exec(ctx context.Context, sql string) (int64, error) {
+	tag, err := s.tx.Exec(ctx, sql)
+	return tag.RowsAffected(), err
+}
+
+func (s *session) Fill(ctx context.Context) (int64, error) {
+	rows, err := load.Sender{Plan: s.Plan, Direct: "copy", Stage: s.run, Send: s.copyRows, Cast: s.exec}.Fill(ctx)
+	if err == nil { // deferred triggers must have had their say before the count
+		_, err = s.exec(ctx, "SET CONSTRAINTS ALL IMMEDIATE")
 	}
-	encoder := newRowEncoder(load.Table.Layout, load.Plan)
-	from, to := io.Pipe()
-	read := make(chan error, 1)
-	go func() {
-		err := load.Stream(ctx, func(batch []*vector.Vector) error {
-			_, err := to.Write(encoder.encode(batch))
-			return err
-		})
-		read <- err
-		to.CloseWithError(err)
-	}()
-	_, err = tx.Conn().PgConn().CopyFrom(ctx, from, statement)
-	_ = from.Close()
-	if readErr := <-read; readErr != nil && !errors.Is(readErr, io.ErrClosedPipe) {
-		return readErr
+	return rows, err
+}
+
+func (s *session) Record(ctx context.Context, replaced []string) (err error) {
+	if !s.hasLedger {
+		_, err = s.exec(ctx, "CREATE TABLE "+s.ledger+
+			" (table_name text, export_id text, loaded_at timestamptz DEFAULT now(), PRIMARY KEY (table_name, export_id))")
 	}
-	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
-		err = fmt.Errorf("%w: %s", err, strings.TrimSpace(refusal.Detail+" "+refusal.Where))
-		if strings.HasPrefix(refusal.Code, "22") { // a data exception
-			err = fmt.Errorf("%w; typejig check --data --target postgres finds the rows of such values", err)
-		}
+	if err == nil && len(replaced) > 0 {
+		_, err = s.tx.Exec(ctx, "DELETE FROM "+s.ledger+" WHERE table_name = $1", s.Plan.TableName())
+	}
+	if err == nil {
+		_, err = s.tx.Exec(ctx, "INSERT INTO "+s.ledger+" VALUES ($1, $2)", s.Plan.TableName(), s.Manifest.ID)
 	}
 	return err
+}
+
+func (s *session) Commit(ctx context.Context) error { return s.tx.Commit(ctx) }
+
+func (s *session) Close(ctx context.Context) error {
+	_ = grace.CleanUp(ctx, s.tx.Rollback) // if that fails, the connection closes, which rolls back too
+	return nil
 }

@@ -4,12 +4,7 @@ package postgres
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
-	"net"
-	"regexp"
-	"strings"
 	"sync"
 	"time"
 
@@ -20,13 +15,15 @@ import (
 
 	"github.com/typejig/typejig/engine/dialect"
 	"github.com/typejig/typejig/engine/export"
+	"github.com/typejig/typejig/internal/grace"
 	"github.com/typejig/typejig/internal/serverurl"
+	"github.com/typejig/typejig/internal/stall"
 )
 
 const (
 	connectTimeout = 10 * time.Second
 	// cancelGrace is how long the server gets to obey a cancel request.
-	cancelGrace = 3 * time.Second
+	cancelGrace = 2 * time.Second
 	// maxConnections only has to be above any sensible number of workers.
 	maxConnections = 256
 )
@@ -35,9 +32,22 @@ const (
 const fixedSettings = `SET LOCAL DateStyle = 'ISO, MDY'; SET LOCAL TimeZone = 'UTC'; SET LOCAL IntervalStyle = 'iso_8601';
 	SET LOCAL extra_float_digits = 3; SET LOCAL bytea_output = 'hex'; SET LOCAL standard_conforming_strings = on`
 
+// server is a pool of connections.
+type server struct {
+	pool  *pgxpool.Pool
+	watch *stall.Watch
+	// rawText is set for a SQL_ASCII database, whose text is bytes of no known encoding.
+	// textEncoding is then the URL's client_encoding, if it has one.
+	rawText      bool
+	textEncoding string
+}
+
 type database struct {
-	pool    *pgxpool.Pool
+	*server
 	dialect *dialect.Dialect
+	locks   lockList
+	// snapshots has each *snapshot that is open, by its name.
+	snapshots sync.Map
 
 	mu    sync.Mutex
 	types *typeCatalog
@@ -45,20 +55,22 @@ type database struct {
 
 // Open connects to a postgres:// URL. The PG* variables and .pgpass fill what it leaves out.
 func Open(ctx context.Context, url string, d *dialect.Dialect) (export.Database, error) {
-	pool, err := connect(ctx, url)
+	s, err := connect(ctx, url)
 	if err != nil {
 		return nil, err
 	}
-	return &database{pool: pool, dialect: d}, nil
+	return &database{server: s, dialect: d}, nil
 }
 
-func connect(ctx context.Context, url string) (*pgxpool.Pool, error) {
+func connect(ctx context.Context, url string) (*server, error) {
 	config, err := pgxpool.ParseConfig(serverurl.Normalize(url))
 	if err != nil {
 		return nil, fmt.Errorf("%s is not a usable PostgreSQL URL: %s", serverurl.Redact(url), configFault(err))
 	}
 	config.MaxConns = maxConnections
 	conn := config.ConnConfig
+	s := &server{watch: stall.NewWatch(ctx, serverurl.Redact(url)), textEncoding: conn.RuntimeParams["client_encoding"]}
+	conn.DialFunc = s.watch.Dial
 	conn.DefaultQueryExecMode = pgx.QueryExecModeDescribeExec // unnamed statements
 	conn.BuildFrontend = newFrontend
 	conn.RuntimeParams["client_encoding"] = "UTF8"
@@ -71,74 +83,55 @@ func connect(ctx context.Context, url string) (*pgxpool.Pool, error) {
 	conn.BuildContextWatcherHandler = func(c *pgconn.PgConn) ctxwatch.Handler {
 		return &pgconn.CancelRequestContextWatcherHandler{Conn: c, DeadlineDelay: cancelGrace}
 	}
-	pool, err := pgxpool.NewWithConfig(context.WithoutCancel(ctx), config)
-	if err != nil {
+	if s.pool, err = pgxpool.NewWithConfig(context.WithoutCancel(ctx), config); err != nil {
 		return nil, err
 	}
-	if err := pool.Ping(ctx); err != nil {
-		pool.Close()
-		return nil, fmt.Errorf("cannot connect to %s: %s", serverurl.Redact(url), connectFault(err))
+	explain := s.explainer()
+	err = s.pool.AcquireFunc(ctx, func(c *pgxpool.Conn) error {
+		s.rawText = c.Conn().PgConn().ParameterStatus("server_encoding") == "SQL_ASCII"
+		return c.Ping(ctx)
+	})
+	if err != nil {
+		_ = s.Close()
+		return nil, fmt.Errorf("cannot connect to %s: %s", serverurl.Redact(url), connectFault(explain(err)))
 	}
-	return pool, nil
+	return s, nil
 }
 
-// configFault leaves out the URL that pgx quotes, which may hold the password.
-func configFault(err error) string {
-	message := err.Error()
-	message = message[strings.LastIndex(message, "`: ")+1:]
-	if strings.Contains(message, "://") {
-		return "write it as postgres://user:password@host:5432/database"
-	}
-	return strings.TrimPrefix(message, ": ")
+func (s *server) Close() error {
+	return grace.Close(func() error {
+		s.pool.Close()
+		return nil
+	})
 }
 
-// connectFault picks the cause from pgx's list of attempts.
-func connectFault(err error) string {
-	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
-		return refusal.Message
-	}
-	attempts := strings.Split(err.Error(), "\n")
-	last := attempts[len(attempts)-1]
-	if _, cause, found := strings.Cut(last, "`: "); found {
-		last = cause
-	}
-	return strings.TrimSpace(last) + "; check the host, the port and that the server is running"
+// explainer returns a function that gives the cause of an error in the work that starts now, and the way on.
+func (s *server) explainer() func(error) error {
+	started := time.Now()
+	return func(err error) error { return withWayOn(s.watch.Explain(started, err)) }
 }
 
-func (db *database) Close() error {
-	db.pool.Close()
-	return nil
+// begin starts a read-only transaction. Its snapshot is taken by the first query, and so after the statements of first.
+func (s *server) begin(ctx context.Context, first string) (pgx.Tx, error) {
+	statements := "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY; " + first + fixedSettings
+	if s.rawText {
+		statements += "; SET LOCAL client_encoding = 'SQL_ASCII'" // or the server refuses to send what is not UTF-8
+	}
+	return s.pool.BeginTx(ctx, pgx.TxOptions{BeginQuery: statements})
 }
 
 // inTransaction runs work in a read-only snapshot.
-func (db *database) inTransaction(ctx context.Context, work func(pgx.Tx) error) error {
-	return db.inSnapshot(ctx, "", work)
+func (s *server) inTransaction(ctx context.Context, work func(pgx.Tx) error) error {
+	return s.run(ctx, func() (pgx.Tx, error) { return s.begin(ctx, "") }, work)
 }
 
-// inSnapshot is inTransaction in the snapshot that another transaction has exported, if one is named.
-func (db *database) inSnapshot(ctx context.Context, snapshot string, work func(pgx.Tx) error) error {
-	begin := "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY; "
-	if snapshot != "" {
-		begin += "SET TRANSACTION SNAPSHOT " + literal(snapshot) + "; "
+// run does work in the transaction that begin gives, and ends it.
+func (s *server) run(ctx context.Context, begin func() (pgx.Tx, error), work func(pgx.Tx) error) error {
+	explain := s.explainer()
+	tx, err := begin()
+	if err == nil {
+		defer tx.Rollback(ctx) //nolint:errcheck // nothing was written, and a broken connection leaves the pool
+		err = work(tx)
 	}
-	tx, err := db.pool.BeginTx(ctx, pgx.TxOptions{BeginQuery: begin + fixedSettings})
-	if err != nil {
-		return classify(err)
-	}
-	defer tx.Rollback(ctx) //nolint:errcheck // nothing was written, and a broken connection leaves the pool
-	return classify(work(tx))
-}
-
-// transientCodes are a lost connection, a shutdown or restart, too many connections, and a conflict with recovery.
-var transientCodes = regexp.MustCompile(`^(08...|57P0[1235]|53300|40001|40P01)$`)
-
-func classify(err error) error {
-	_, lost := errors.AsType[*net.OpError](err)
-	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
-		lost = transientCodes.MatchString(refusal.Code)
-	}
-	if lost || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed) {
-		return export.TransientError{Err: err}
-	}
-	return err
+	return classify(explain(err))
 }

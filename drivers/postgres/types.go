@@ -12,7 +12,7 @@ import (
 // pgType is a row of pg_type.
 type pgType struct {
 	OID uint32
-	// Name has its schema too unless the type is built in, and is "enum" for any enum.
+	// Name has its schema too unless the type is built in, and is "enum" or "composite" for any of those.
 	Name string
 	// Base, BaseTypmod and BaseName are set for a domain.
 	Base       uint32
@@ -32,7 +32,8 @@ type typeCatalog struct {
 // Arrays whose text has another delimiter than the comma (box) count as plain types.
 const typesQuery = `
 SELECT t.oid,
-       CASE WHEN t.typtype = 'e' THEN 'enum' WHEN n.nspname = 'pg_catalog' THEN t.typname::text
+       CASE WHEN t.typtype = 'e' THEN 'enum' WHEN t.typtype = 'c' THEN 'composite'
+            WHEN n.nspname = 'pg_catalog' THEN t.typname::text
             ELSE n.nspname || '.' || t.typname END,
        t.typbasetype, t.typtypmod,
        CASE WHEN t.typtype = 'd' THEN pg_catalog.format_type(t.typbasetype, t.typtypmod) ELSE '' END,
@@ -40,8 +41,7 @@ SELECT t.oid,
        coalesce((SELECT max(length(enumlabel)) FROM pg_catalog.pg_enum WHERE t.typtype = 'e' AND enumtypid = t.oid), 0)
 FROM pg_catalog.pg_type t
 JOIN pg_catalog.pg_namespace n ON n.oid = t.typnamespace
-LEFT JOIN pg_catalog.pg_type e ON e.oid = t.typelem AND e.typarray = t.oid AND e.typdelim = ','
-WHERE t.typrelid = 0`
+LEFT JOIN pg_catalog.pg_type e ON e.oid = t.typelem AND e.typarray = t.oid AND e.typdelim = ','`
 
 // typeCatalog reads the catalog on first use.
 func (db *database) typeCatalog(ctx context.Context, tx pgx.Tx) (*typeCatalog, error) {
@@ -63,6 +63,12 @@ func (db *database) typeCatalog(ctx context.Context, tx pgx.Tx) (*typeCatalog, e
 	}
 	db.types = catalog
 	return catalog, nil
+}
+
+func (db *database) forgetTypes() {
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	db.types = nil
 }
 
 func queryAll[Row any](ctx context.Context, tx pgx.Tx, query string, args ...any) ([]Row, error) {
@@ -106,7 +112,7 @@ func (c *typeCatalog) column(d *dialect.Dialect, declared typeRef) (schema.Colum
 		if column.Type.Kind == schema.Enum {
 			column.Type.Length = 0 // a nested type's spelling could not keep it
 		}
-		column.Type = schema.ListOf(column.Type)
+		column.Type, column.ReadAs = schema.ListOf(column.Type), nil
 		if column.Advice != nil {
 			column.Advice.Fix += ` (for an array, "list<...>")`
 		}

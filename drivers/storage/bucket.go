@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"net/url"
 	"slices"
@@ -19,16 +18,17 @@ import (
 
 	"github.com/typejig/typejig/engine/export"
 	"github.com/typejig/typejig/internal/serverurl"
+	"github.com/typejig/typejig/internal/stall"
 )
-
-// uploadBytes is held in memory for each part that is being written.
-const uploadBytes = 8 << 20
 
 // bucket is a root or a folder in object storage.
 type bucket struct {
 	blobs *blob.Bucket
 	// name is the URL without its parameters, and prefix is empty or ends in a slash.
 	name, prefix string
+	stallTimeout time.Duration
+	// lock is the content of a folder's lock, once it has been taken.
+	lock *string
 }
 
 func openBucket(ctx context.Context, out string) (Root, error) {
@@ -37,7 +37,7 @@ func openBucket(ctx context.Context, out string) (Root, error) {
 	if err != nil || !slices.Contains([]string{"s3", "gs", "azblob"}, u.Scheme) || u.Host == "" || u.User != nil {
 		return nil, fmt.Errorf("cannot write to %s: out is a folder, or s3://, gs:// or azblob:// and a bucket, with credentials in the environment", name)
 	}
-	b := bucket{name: name, prefix: strings.TrimPrefix(strings.Trim(u.Path, "/")+"/", "/")}
+	b := bucket{name: name, prefix: strings.TrimPrefix(strings.Trim(u.Path, "/")+"/", "/"), stallTimeout: stall.From(ctx).Timeout}
 	u.Path = ""
 	if u.Scheme == "s3" && !u.Query().Has("response_checksum_validation") {
 		// The SDK would log each reply that has no checksum. The manifest has its own.
@@ -54,7 +54,10 @@ func (b bucket) String() string { return b.name }
 func (b bucket) Close() error { return b.blobs.Close() }
 
 func (b bucket) Folder(name string) export.Folder {
-	return bucket{b.blobs, b.name + "/" + name, b.prefix + name + "/"}
+	b.name += "/" + name
+	b.prefix += name + "/"
+	b.lock = new("")
+	return b
 }
 
 func (b bucket) Folders(ctx context.Context) (names []string, err error) {
@@ -72,33 +75,25 @@ func (b bucket) List(ctx context.Context, folder string) ([]string, error) {
 	return slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, "/") }), err
 }
 
+// pageSize is the most that the stores list in one reply.
+const pageSize = 1000
+
 func (b bucket) list(ctx context.Context, folder, delimiter string) (paths []string, err error) {
-	objects := b.blobs.List(&blob.ListOptions{Prefix: b.prefix + folder, Delimiter: delimiter})
-	for {
-		object, err := objects.Next(ctx)
-		if errors.Is(err, io.EOF) {
-			return paths, nil
-		}
+	options := &blob.ListOptions{Prefix: b.prefix + folder, Delimiter: delimiter}
+	for page := blob.FirstPageToken; len(page) > 0; {
+		var objects []*blob.ListObject
+		err := b.call(ctx, folder, func(ctx context.Context) (err error) {
+			objects, page, err = b.blobs.ListPage(ctx, page, pageSize, options)
+			return err
+		})
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", b, err)
+			return nil, err
 		}
-		paths = append(paths, strings.TrimPrefix(object.Key, b.prefix))
+		for _, object := range objects {
+			paths = append(paths, strings.TrimPrefix(object.Key, b.prefix))
+		}
 	}
-}
-
-func (b bucket) ForceUnlock(ctx context.Context, name string) error {
-	return b.Remove(ctx, name+"/"+lockFile)
-}
-
-func (b bucket) Lock(ctx context.Context) (func() error, error) {
-	since := []byte(time.Now().UTC().Format(time.RFC3339))
-	steady := context.WithoutCancel(ctx) // Ctrl-C must not leave a lock that nobody knows of
-	err := b.blobs.WriteAll(steady, b.prefix+lockFile, since, &blob.WriterOptions{IfNotExist: true})
-	if gcerrors.Code(err) == gcerrors.FailedPrecondition {
-		since, _ = b.blobs.ReadAll(ctx, b.prefix+lockFile)
-		return nil, fmt.Errorf("another typejig has been using %s since %.30s: wait for it to finish, or if it has crashed, give --force-unlock", b, since)
-	}
-	return func() error { return b.Remove(steady, lockFile) }, b.describe(lockFile, err)
+	return paths, nil
 }
 
 func (b bucket) describe(path string, err error) error {
@@ -111,66 +106,30 @@ func (b bucket) describe(path string, err error) error {
 	return err
 }
 
-func (b bucket) Create(ctx context.Context, path string) (io.WriteCloser, error) {
-	return b.blobs.NewWriter(ctx, b.prefix+path, &blob.WriterOptions{BufferSize: uploadBytes, MaxConcurrency: 2, ContentType: "application/octet-stream"})
-}
-
-func (b bucket) Open(ctx context.Context, path string) (export.File, error) {
-	reader, err := b.blobs.NewReader(ctx, b.prefix+path, nil)
-	if err != nil {
-		return nil, b.describe(path, err)
-	}
-	return object{reader, func(offset, size int64) (*blob.Reader, error) {
-		return b.blobs.NewRangeReader(ctx, b.prefix+path, offset, size, nil)
-	}}, nil
-}
-
-type object struct {
-	*blob.Reader
-	openRange func(offset, size int64) (*blob.Reader, error)
-}
-
-func (o object) ReadAt(buffer []byte, offset int64) (int, error) {
-	reader, err := o.openRange(offset, int64(len(buffer)))
-	if err != nil {
-		return 0, err
-	}
-	defer reader.Close()
-	return io.ReadFull(reader, buffer)
-}
-
 // Move copies within the store, which replaces an object at once.
 func (b bucket) Move(ctx context.Context, from, to string) error {
 	// Not every store says "not found" of a copy's source.
-	if _, err := b.blobs.Attributes(ctx, b.prefix+from); err != nil {
-		return b.describe(from, err)
+	var source *blob.Attributes
+	err := b.call(ctx, from, func(ctx context.Context) (err error) {
+		source, err = b.blobs.Attributes(ctx, b.prefix+from)
+		return err
+	})
+	if err != nil {
+		return err
 	}
-	if err := b.blobs.Copy(ctx, b.prefix+to, b.prefix+from, nil); err != nil {
-		return fmt.Errorf("%s/%s: %w", b, from, err)
+	limit := b.deadline(callDeadline) + time.Duration(source.Size/copyRate)*time.Second
+	err = b.callWithin(ctx, from, limit, func(ctx context.Context) error {
+		return b.blobs.Copy(ctx, b.prefix+to, b.prefix+from, nil)
+	})
+	if errors.Is(err, fs.ErrNotExist) { // which a caller would take for a move that was done before
+		return fmt.Errorf("%s/%s could not be copied: %s", b, from, err.Error())
+	}
+	if err != nil {
+		return err
 	}
 	return b.Remove(ctx, from)
 }
 
 func (b bucket) Remove(ctx context.Context, path string) error {
-	return ignoreAbsence(b.describe(path, b.blobs.Delete(ctx, b.prefix+path)))
-}
-
-func (b bucket) download(ctx context.Context, to local) error {
-	paths, err := b.list(ctx, "", "")
-	if err != nil {
-		return err
-	}
-	for _, path := range paths {
-		if !fs.ValidPath(path) || strings.HasPrefix(path, ".") {
-			continue
-		}
-		file, err := to.Create(ctx, path)
-		if err != nil {
-			return err
-		}
-		if err := errors.Join(b.blobs.Download(ctx, b.prefix+path, file, nil), file.Close()); err != nil {
-			return b.describe(path, err)
-		}
-	}
-	return nil
+	return ignoreAbsence(b.call(ctx, path, func(ctx context.Context) error { return b.blobs.Delete(ctx, b.prefix+path) }))
 }

@@ -10,9 +10,8 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"github.com/gofrs/flock"
-
 	"github.com/typejig/typejig/engine/export"
+	"github.com/typejig/typejig/internal/filelock"
 )
 
 const lockFile = ".lock"
@@ -26,32 +25,38 @@ func (l local) path(name string) string { return filepath.Join(string(l), filepa
 
 // Lock uses the operating system's lock, which a crash releases.
 func (l local) Lock(context.Context) (func() error, error) {
-	path := l.path(lockFile)
 	if err := os.MkdirAll(string(l), 0o777); err != nil {
 		return nil, err
 	}
-	lock := flock.New(path, flock.SetPermissions(0o666))
-	locked, err := lock.TryLock()
+	unlock, err := filelock.Try(l.path(lockFile))
+	if errors.Is(err, filelock.ErrBusy) {
+		return nil, fmt.Errorf("another typejig is using %s: wait for it to finish", l)
+	}
 	if err != nil {
 		return nil, err
 	}
-	if !locked || !isStillAt(lock, path) {
-		return nil, errors.Join(fmt.Errorf("another typejig is using %s: wait for it to finish", l), lock.Close())
-	}
 	return func() error {
 		// Empty folders go too, so that a failed first run leaves nothing behind.
-		for _, leftover := range []string{".staging/" + export.DataFolder, ".staging", lockFile, "."} {
-			_ = os.Remove(l.path(leftover))
+		_ = os.Remove(l.path(".staging/" + export.DataFolder))
+		_ = os.Remove(l.path(".staging"))
+		err := unlock()
+		if info, statErr := os.Lstat(string(l)); statErr == nil && info.IsDir() { // and not a link to one
+			_ = os.Remove(string(l))
 		}
-		return lock.Close()
+		return err
 	}, nil
 }
 
-// isStillAt guards against having locked a file that its last holder has just removed.
-func isStillAt(lock *flock.Flock, path string) bool {
-	held, heldErr := lock.Stat()
-	current, currentErr := os.Stat(path)
-	return heldErr == nil && currentErr == nil && os.SameFile(held, current)
+// Busy reports whether a running export holds the lock.
+func (l local) Busy() bool {
+	if _, err := os.Stat(l.path(lockFile)); err != nil {
+		return false
+	}
+	unlock, err := filelock.Try(l.path(lockFile))
+	if err == nil {
+		_ = unlock()
+	}
+	return errors.Is(err, filelock.ErrBusy)
 }
 
 type durableFile struct{ *os.File }
@@ -72,11 +77,15 @@ func syncFolder(path string) error {
 	return errors.Join(folder.Sync(), folder.Close())
 }
 
-func (l local) Create(_ context.Context, name string) (io.WriteCloser, error) {
+func (l local) create(name string) (*os.File, error) {
 	if err := os.MkdirAll(filepath.Dir(l.path(name)), 0o777); err != nil {
 		return nil, err
 	}
-	file, err := os.Create(l.path(name))
+	return os.Create(l.path(name))
+}
+
+func (l local) Create(_ context.Context, name string) (io.WriteCloser, error) {
+	file, err := l.create(name)
 	if err != nil {
 		return nil, err
 	}

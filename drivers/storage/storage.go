@@ -38,7 +38,7 @@ func (r localRoot) Folder(name string) export.Folder { return local(filepath.Joi
 func (r localRoot) Folders(context.Context) (names []string, err error) {
 	entries, err := os.ReadDir(string(r))
 	for _, entry := range entries {
-		if entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
+		if isFolder(filepath.Join(string(r), entry.Name())) && !strings.HasPrefix(entry.Name(), ".") {
 			names = append(names, entry.Name())
 		}
 	}
@@ -50,15 +50,8 @@ func (localRoot) ForceUnlock(context.Context, string) error { return nil }
 
 func (localRoot) Close() error { return nil }
 
-// OnDisk returns a finished export's folder as a path, which is a temporary copy if it lies in a bucket.
-func OnDisk(ctx context.Context, folder export.Folder) (copied export.Folder, remove func(), err error) {
-	remote, inBucket := folder.(bucket)
-	if !inBucket {
-		return folder, func() {}, nil
-	}
-	path, err := os.MkdirTemp("", "typejig-")
-	if err != nil {
-		return nil, func() {}, err
-	}
-	return local(path), func() { _ = os.RemoveAll(path) }, remote.download(ctx, local(path))
+// isFolder follows a link, as an export into it would.
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }

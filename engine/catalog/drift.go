@@ -61,6 +61,7 @@ func (e *Entry) SourceLike(today schema.Table, nullValues []string) schema.Table
 	source.Columns, source.NullValues = slices.Clone(source.Columns), nullValues
 	for i, c := range source.Columns {
 		source.Columns[i].Keys = now[c.Name].Keys
+		source.Columns[i].ReadAs = now[c.Name].ReadAs
 	}
 	return source
 }
@@ -97,6 +98,7 @@ func (d *drift) byKey(columns []schema.Column) map[string]schema.Column {
 // compare lets text be read by its published type, whatever inference would make of it today.
 func (d *drift) compare(m schema.Mapping, now schema.Column) schema.Mapping {
 	was := m.Source
+	m.Source.ReadAs = now.ReadAs // the catalog keeps no SQL
 	if m.Type.Kind.IsNested() {
 		m = d.skipNewFields(m, now.Type, was.Name)
 	}

@@ -73,6 +73,12 @@ func ReadForm(m schema.Mapping) schema.Form {
 			return schema.TextForm
 		}
 	}
+	switch to := m.Type.Kind; {
+	case (to == schema.JSON || to.IsNested()) && m.Source.ReadAs[schema.JSONForm] != "":
+		return schema.JSONForm
+	case to == schema.Binary && m.Source.ReadAs[schema.BinaryForm] != "":
+		return schema.BinaryForm
+	}
 	return m.Source.Form
 }
 
@@ -81,6 +87,9 @@ func New(m schema.Mapping) (*Converter, error) {
 	c := &Converter{out: vector.New(m.Type)}
 	if form := ReadForm(m); form != m.Source.Form {
 		m.Source.Type = schema.Type{Kind: m.Type.Kind}
+		if form == schema.JSONForm {
+			m.Source.Type.Kind = schema.JSON
+		}
 	}
 	var err error
 	c.root, err = c.newNode(m, m.Source.Name)

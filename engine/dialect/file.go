@@ -60,7 +60,14 @@ type nativeRule struct {
 	Warning  string          `yaml:"warning"`
 	Fix      string          `yaml:"fix"`
 	Examples []string        `yaml:"examples"`
+	ReadAs   readAs          `yaml:"read_as"`
 	At       schema.Position
+}
+
+// readAs is the SQL that gives a native type's values as JSON or as bytes.
+type readAs struct {
+	JSON   string `yaml:"json"`
+	Binary string `yaml:"binary"`
 }
 
 type typeRule struct {

@@ -73,6 +73,9 @@ func (r compiledNativeRule) apply(native Native) (schema.Column, error) {
 		t.Length = native.Length
 	}
 	column := schema.Column{Native: native.Full, Type: t, Fidelity: t.Fidelity().Worst(r.Fidelity)}
+	if r.ReadAs != (readAs{}) {
+		column.ReadAs = map[schema.Form]string{schema.JSONForm: r.ReadAs.JSON, schema.BinaryForm: r.ReadAs.Binary}
+	}
 	if r.Warning != "" {
 		column.Advice = &schema.Finding{Severity: schema.Warning, Code: "native_type", Message: r.Warning, Fix: r.Fix}
 	}

@@ -140,13 +140,26 @@ func (p *Plan) newColumn(m schema.Mapping, primaryKey bool, depth int) (*column,
 		p.checkColumnName(c)
 	}
 	if sqlType, ok := m.SQLType[p.Dialect.Name]; ok {
-		return c, p.Dialect.overrideType(c, sqlType, m.Type)
+		if err := p.Dialect.overrideType(c, sqlType, m.Type); err != nil {
+			return nil, err
+		}
 	}
-	return c, nil
+	var err error
+	c.StagedType = c.TargetType
+	if c.cast != "" {
+		c.StagedType, err = p.Dialect.stagedType(*c)
+	}
+	return c, err
 }
+
+// StagedType returns the SQL type that takes the values of column i when they are sent rather than read from a file.
+func (p *Plan) StagedType(i int) string { return p.table.Columns[i].StagedType }
 
 // TableName returns the table's name in the target, without quotes or schema.
 func (p *Plan) TableName() string { return p.table.Name }
+
+// QualifiedName returns the table's name as SQL has it, with its quotes and schema.
+func (p *Plan) QualifiedName() string { return p.table.Table }
 
 // Definition shows column i as the SQL has it: its name and type, and what fills it.
 func (p *Plan) Definition(i int) string {

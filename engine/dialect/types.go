@@ -95,7 +95,10 @@ type column struct {
 	Spec
 	// FileType is the type as which a load reads the file's column.
 	FileType string
-	Vars     map[string]string
+	// StagedType is the type that holds the value before its cast, in a load that sends rows.
+	// Without a cast it is TargetType.
+	StagedType string
+	Vars       map[string]string
 
 	cast                string
 	rowBytes, pageBytes int
@@ -197,16 +200,44 @@ func (d *Dialect) resolve(c *column) error {
 }
 
 func (d *Dialect) ruleFor(env *typeEnv) (*compiledTypeRule, error) {
-	for i := range d.types {
+	i, err := d.nextRule(env, 0)
+	if i < 0 {
+		return nil, err
+	}
+	return &d.types[i], nil
+}
+
+// nextRule returns the place of the first rule from start on that matches, or -1.
+func (d *Dialect) nextRule(env *typeEnv, start int) (int, error) {
+	for i := start; i < len(d.types); i++ {
 		holds, err := d.types[i].when.Holds(env)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", d.types[i].When.Position, err)
+			return -1, fmt.Errorf("%s: %w", d.types[i].When.Position, err)
 		}
 		if holds {
-			return &d.types[i], nil
+			return i, nil
 		}
 	}
-	return nil, nil
+	return -1, nil
+}
+
+// stagedType returns the type in which a cast gets the file's value. A rule that casts and does not name that type
+// leaves it to the rules below it, which say how the value would have been stored.
+func (d *Dialect) stagedType(c column) (string, error) {
+	for i := 0; ; i++ {
+		var err error
+		if i, err = d.nextRule(&c.typeEnv, i); i < 0 {
+			return c.FileType, err
+		}
+		rule, below := &d.types[i], c
+		if err := rule.apply(&below); err != nil {
+			return "", err
+		}
+		namesFileType := rule.FileType.Value != "" || rule.AutoloadType.Value != ""
+		if below.FileType != "" && (namesFileType || below.cast == "") {
+			return below.FileType, nil
+		}
+	}
 }
 
 func (c *column) addNote(note string) {

@@ -1,12 +1,13 @@
 package export
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"sync"
 
@@ -22,6 +23,9 @@ type checkpoint struct {
 	Parts   []durablePart `json:"parts"`
 	// Chunks are in key order, each starting where the last one ends.
 	Chunks []*chunk `json:"chunks"`
+	// Run is the ID of the run that began the export, and Collations are those by which its chunks were cut.
+	Run        string   `json:"run,omitempty"`
+	Collations []string `json:"collations,omitempty"`
 
 	mu sync.Mutex
 	// started has the parts that are durable or being written.
@@ -31,6 +35,7 @@ type checkpoint struct {
 type durablePart struct {
 	Part
 	Misfits []Misfits `json:"misfits"`
+	Digest  uint64    `json:"digest,string"`
 }
 
 type chunk struct {
@@ -61,24 +66,36 @@ func (job *Job) fingerprint() string {
 		}
 	}
 	source := job.Layout.Source
-	plan, _ := json.Marshal([]any{job.Source, source.Schema, source.Name, job.Query, job.Where, job.Encoding, key, describe(job.Layout.Columns)})
+	facts := []any{job.Source, source.Schema, source.Name, job.Query, job.Where, job.Encoding, key, describe(job.Layout.Columns)}
+	if job.TextEncoding != "" { // only then, so that stored fingerprints keep their meaning
+		facts = append(facts, job.TextEncoding)
+	}
+	plan, _ := json.Marshal(facts)
 	return fmt.Sprintf("%x", sha256.Sum256(plan))
 }
 
 // readCheckpoint returns an empty checkpoint if there is none to resume.
 func (job *Job) readCheckpoint(ctx context.Context) (*checkpoint, error) {
-	plan := job.fingerprint()
-	c := &checkpoint{Version: formatVersion, Plan: plan}
+	empty := &checkpoint{Version: formatVersion, Plan: job.fingerprint(), Run: cmp.Or(job.RunID, rand.Text())}
+	if job.Chunking != nil {
+		for _, column := range job.Chunking.Key {
+			empty.Collations = append(empty.Collations, column.Collation)
+		}
+	}
 	if !job.Resume {
-		return c, nil
+		return empty, nil
 	}
-	if err := readJSON(ctx, job.Folder, checkpointFile, c); errors.Is(err, fs.ErrNotExist) {
-		return c, nil
-	} else if err != nil {
-		return nil, err
+	c := &checkpoint{}
+	if err := readJSON(ctx, job.Folder, checkpointFile, c); err != nil {
+		return empty, ignoreAbsence(err)
 	}
-	if c.Plan != plan {
-		return nil, errors.New("cannot resume: the source, query, key, layout or conversions have changed since the checkpoint; restore them, or export without --resume")
+	if superseded, err := isSuperseded(ctx, job.Folder, c.Run); err != nil || superseded || !job.owns(c.Run) {
+		return empty, err // an earlier run left it
+	}
+	sameOrder := c.Collations == nil || slices.Equal(c.Collations, empty.Collations)
+	if c.Plan != empty.Plan || !sameOrder {
+		return nil, errors.New("cannot resume: the source, query, key, layout or conversions have changed since the " +
+			"checkpoint; restore them, or export without --resume")
 	}
 	for _, part := range c.Parts {
 		if !isExportPath(part.Path) || slices.Contains(c.Chunks, nil) {
@@ -90,6 +107,9 @@ func (job *Job) readCheckpoint(ctx context.Context) (*checkpoint, error) {
 	}
 	return c, nil
 }
+
+// discard forgets every part.
+func (c *checkpoint) discard() { c.Parts, c.Chunks = nil, nil }
 
 // rewind forgets the parts that are not durable, and returns the staged files to keep.
 func (c *checkpoint) rewind() (keep map[string]bool) {

@@ -23,10 +23,11 @@ type Finished struct {
 }
 
 // Open reads the manifests of the export in a folder. Formats are by name.
+// Another run may replace the files while they are read: read a Copy, or call CheckNotReplaced afterwards.
 func Open(ctx context.Context, folder Folder, formats map[string]Format) (*Finished, error) {
 	manifest, err := readManifest(ctx, folder, manifestFile)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s has no %s, so it holds no finished export: run typejig export first", folder, manifestFile)
+		return nil, noExport{folder}
 	}
 	if err != nil {
 		return nil, err
@@ -51,6 +52,15 @@ func Open(ctx context.Context, folder Folder, formats map[string]Format) (*Finis
 
 // Outdated reports whether a later run set out to replace the export, and has not done so.
 func (f *Finished) Outdated(ctx context.Context) bool { return exists(ctx, f.Folder, outdatedMark) }
+
+// CheckNotReplaced fails if another run has begun to replace the export since Open.
+func (f *Finished) CheckNotReplaced(ctx context.Context) error {
+	current, err := readManifest(ctx, f.Folder, manifestFile)
+	if errors.Is(err, fs.ErrNotExist) || (err == nil && current.ID != f.Manifest.ID) {
+		return fmt.Errorf("%s was replaced by a newer export while it was read: load again", f.Folder)
+	}
+	return err
+}
 
 // Verify checks that the data folder holds just the manifest's parts, unchanged.
 func (f *Finished) Verify(ctx context.Context) error {

@@ -30,6 +30,12 @@ type Folder interface {
 	String() string
 }
 
+// BreakableLock is a Folder whose lock another run can take by force.
+type BreakableLock interface {
+	// CheckLock fails if the lock is no longer the one that Lock took.
+	CheckLock(ctx context.Context) error
+}
+
 // File is a file of a Folder, open for reading.
 type File interface {
 	io.ReadSeekCloser
@@ -68,6 +74,15 @@ func NameOfFolder(folder string) string {
 	return folder
 }
 
+func readFile(ctx context.Context, folder Folder, path string) ([]byte, error) {
+	file, err := folder.Open(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(file)
+}
+
 func writeFile(ctx context.Context, folder Folder, path string, content []byte) error {
 	file, err := folder.Create(ctx, path)
 	if err != nil {
@@ -96,12 +111,7 @@ func marshal(value any) ([]byte, error) {
 
 // readJSON reads one of our files, unless a later release wrote it.
 func readJSON(ctx context.Context, folder Folder, path string, into any) error {
-	file, err := folder.Open(ctx, path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	content, err := io.ReadAll(file)
+	content, err := readFile(ctx, folder, path)
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/typejig/typejig/engine/schema"
@@ -25,7 +26,7 @@ const (
 type Manifest struct {
 	Version int    `json:"version"`
 	Name    string `json:"name"`
-	// ID differs for every run.
+	// ID differs for every export. It ends in a digest of the rows, which HasSameRows compares.
 	ID         string    `json:"id"`
 	FinishedAt time.Time `json:"finished_at"`
 	Encoding
@@ -40,6 +41,48 @@ type Manifest struct {
 	Misfits           []Misfits `json:"misfits"`
 	// Files are the export's other files, such as its load scripts.
 	Files []string `json:"files"`
+	// Revision counts the times that a resumed run has rewritten those files.
+	Revision int `json:"revision,omitempty"`
+	// Run is the same for the export's run and its retries.
+	Run string `json:"run,omitempty"`
+	// SharedSnapshot is the same for all the exports that were read in one snapshot.
+	SharedSnapshot string `json:"shared_snapshot,omitempty"`
+	// Source is nil, and Where and Whole are unknown, if a release that did not record them wrote the manifest.
+	Source *Origin `json:"source,omitempty"`
+	// Where is the filter on the rows. Whole is set if neither that nor the server's privileges left any out.
+	Where string `json:"where,omitempty"`
+	Whole bool   `json:"whole"`
+}
+
+// Origin says where an export's rows came from, so that a load can select it without reaching the source.
+type Origin struct {
+	// From is the source as the project or the flags name it, and Location its URL or path. Neither has secrets.
+	From     string `json:"from,omitempty"`
+	Location string `json:"location"`
+	// Schema and Table are empty for a query or a file.
+	Schema string `json:"schema,omitempty"`
+	Table  string `json:"table,omitempty"`
+	Query  bool   `json:"query,omitempty"`
+	// View, Qualified and Elsewhere are as in Relation, with Qualified the opposite of Unqualified.
+	View      bool `json:"view,omitempty"`
+	Qualified bool `json:"qualified,omitempty"`
+	Elsewhere bool `json:"elsewhere,omitempty"`
+	// Patterns are the names and patterns of tables that the export was one of.
+	Patterns []string `json:"patterns,omitempty"`
+	// Restricted is set if the server may have hidden rows or columns from the user.
+	Restricted bool `json:"restricted,omitempty"`
+}
+
+const digestSeparator = "-"
+
+// HasSameRows reports whether the export of another ID held the same rows, in whatever order.
+func (m *Manifest) HasSameRows(otherID string) bool {
+	_, digest, known := strings.Cut(m.ID, digestSeparator)
+	return known && m.Rows > 0 && strings.HasSuffix(otherID, digestSeparator+digest)
+}
+
+func (m *Manifest) sameAs(other *Manifest) bool {
+	return m.ID == other.ID && m.Revision == other.Revision
 }
 
 // Encoding says how parts are written.

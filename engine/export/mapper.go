@@ -21,11 +21,13 @@ type Input struct {
 	Layout       schema.Layout
 	// Chunking is nil for one snapshot. It needs a Reader that is a Database.
 	Chunking *Chunking
+	// TextEncoding is that of a database which does not know the encoding of its own text.
+	TextEncoding string
 }
 
 // scan asks for the layout's source columns, and then the key's that are dropped, by which misfits name their rows.
 func (in Input) scan() Scan {
-	scan := Scan{Table: in.Layout.Source, Query: in.Query, Where: in.Where}
+	scan := Scan{Table: in.Layout.Source, Query: in.Query, Where: in.Where, TextEncoding: in.TextEncoding}
 	for _, mapping := range in.Layout.Columns {
 		scan.Columns = append(scan.Columns, ScanColumn{Column: mapping.Source, Form: convert.ReadForm(mapping)})
 	}

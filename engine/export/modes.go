@@ -49,7 +49,7 @@ type task struct {
 // readChunks reads the chunks that no durable part holds, and then plans further ones.
 func (job *Job) readChunks(ctx context.Context, progress *checkpoint) error {
 	scan := job.scan()
-	planner, err := newPlanner(ctx, job.Reader.(Database), scan, job.Chunking)
+	planner, err := job.newPlanner(ctx)
 	if err != nil {
 		return err
 	}
@@ -123,7 +123,7 @@ func (w *worker) readTasks(ctx context.Context, scan Scan, planner *planner, tas
 // eachChunk calls use with one chunk after another.
 func (in Input) eachChunk(ctx context.Context, use func(Scan) error) error {
 	scan := in.scan()
-	planner, err := newPlanner(ctx, in.Reader.(Database), scan, in.Chunking)
+	planner, err := in.newPlanner(ctx)
 	for more := true; more && err == nil; more = scan.Range.Through != nil {
 		started, planned := time.Now(), planner.rows.Load()
 		if scan.Range, err = planner.next(ctx, scan.Range.Through); err == nil {

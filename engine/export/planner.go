@@ -2,6 +2,7 @@ package export
 
 import (
 	"context"
+	"errors"
 	"math/big"
 	"sync/atomic"
 	"time"
@@ -27,7 +28,12 @@ type planner struct {
 	last *big.Int
 }
 
-func newPlanner(ctx context.Context, db Database, scan Scan, chunking *Chunking) (*planner, error) {
+func (in Input) newPlanner(ctx context.Context) (*planner, error) {
+	db, ok := in.Reader.(Database)
+	if !ok || len(in.Chunking.Key) == 0 {
+		return nil, errors.New("only a database's table can be read in chunks, and by a key: leave Chunking nil")
+	}
+	scan, chunking := in.scan(), in.Chunking
 	p := &planner{db: db, scan: scan, fixed: chunking.Rows > 0}
 	p.rows.Store(firstChunkRows)
 	if p.fixed {

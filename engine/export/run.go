@@ -1,21 +1,18 @@
 package export
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
 
-	"github.com/cenkalti/backoff/v5"
+	"github.com/typejig/typejig/internal/grace"
 )
-
-// maxRetries counts those in a row that make no part durable. They span about 40 seconds.
-const maxRetries = 10
 
 // Job is one export.
 type Job struct {
@@ -39,6 +36,16 @@ type Job struct {
 	Progress func(rows int64)
 	// Warn, if set, is told of retries, and of a source that has changed since its chunks were read.
 	Warn func(message string)
+	// RunID, if set, is the same for a run and its retries. Resume then keeps the work of no other run.
+	RunID string
+	// MinRows is the fewest rows with which the export may replace the last.
+	MinRows int64
+	// Origin is recorded in the manifest. What it leaves out is taken from Source and the layout.
+	Origin Origin
+	// WrittenWhere, if set, stands for Where in the manifest, which must not get the values of variables.
+	WrittenWhere string
+	// SharedSnapshot is the same for the jobs whose Reader is one Snapshot.
+	SharedSnapshot string
 
 	reported *atomic.Int64
 }
@@ -49,6 +56,8 @@ type Result struct {
 	// Skipped is set if it was finished already, and Resumed counts the rows that an earlier run wrote.
 	Skipped bool
 	Resumed int64
+	// CountUnconfirmed is set if Validate found the parts sound, but no count of the source agreed with its chunks.
+	CountUnconfirmed bool
 }
 
 // Run writes the export, and replaces the folder's previous one only when the new one is whole.
@@ -59,38 +68,46 @@ func Run(ctx context.Context, job Job) (result Result, err error) {
 	}
 	defer func() { err = errors.Join(err, release()) }()
 
-	// What has begun to be promoted or cleared is finished, even after Ctrl-C.
-	steady := context.WithoutCancel(ctx)
-	if err := promote(steady, job.Folder); err != nil {
+	if err := promote(ctx, job.Folder); err != nil {
 		return result, err
 	}
-	if finished := job.finished(ctx); finished != nil {
-		return Result{Manifest: finished, Skipped: true}, job.validateFinished(ctx)
-	}
-	if err := errors.Join(refuseStrangers(ctx, job.Folder), MarkOutdated(ctx, job.Folder)); err != nil {
-		return result, err
+	if finished := job.Finished(ctx); finished != nil {
+		if err := job.validateFinished(ctx); err != nil {
+			return result, err
+		}
+		return Result{Manifest: finished, Skipped: true}, job.refreshSidecars(ctx, finished)
 	}
 	progress, err := job.readCheckpoint(ctx)
 	if err != nil {
 		return result, err
 	}
-	result.Resumed, job.reported = progress.rows(), new(atomic.Int64)
-	if result.Manifest, err = job.stage(ctx, progress); err != nil {
-		return result, errors.Join(err, job.rewind(steady, progress))
+	if err := errors.Join(markOutdated(ctx, job.Folder, progress.Run), refuseUnrecorded(ctx, job.Folder)); err != nil {
+		return result, err
 	}
-	return result, promote(steady, job.Folder)
+	job.reported = new(atomic.Int64)
+	if result, err = job.stage(ctx, progress); err != nil {
+		return result, job.abandon(ctx, progress, err)
+	}
+	return result, promote(ctx, job.Folder)
 }
 
-// finished returns the manifest of an export that a resumed run need not repeat.
-func (job *Job) finished(ctx context.Context) *Manifest {
-	if !job.Resume || exists(ctx, job.Folder, outdatedMark) {
+// Finished returns the manifest of the export that Run would skip, or nil if Run has rows to read.
+func (job *Job) Finished(ctx context.Context) *Manifest {
+	if !job.Resume {
 		return nil
 	}
-	if m, err := readManifest(ctx, job.Folder, manifestFile); err == nil && m.Plan == job.fingerprint() {
-		return m
+	stored, err := Peek(ctx, job.Folder)
+	if err != nil || stored.Outdated {
+		return nil
 	}
-	return nil
+	if !job.owns(stored.Run) || stored.Plan != job.fingerprint() || stored.Rows < job.MinRows {
+		return nil
+	}
+	return stored.Manifest
 }
+
+// owns reports whether the job may take the work of a run for its own.
+func (job *Job) owns(run string) bool { return job.RunID == "" || job.RunID == run }
 
 func (job *Job) report(rows int64) {
 	job.reported.Add(rows)
@@ -108,98 +125,84 @@ func (job *Job) warn(format string, args ...any) {
 // rewind clears the staging folder of all that a later attempt cannot use.
 func (job *Job) rewind(ctx context.Context, progress *checkpoint) error {
 	if job.Chunking == nil {
-		progress.Parts = nil
+		progress.discard()
 	}
 	job.report(progress.rows() - job.reported.Load())
 	return clearStaging(ctx, job.Folder, progress.rewind())
 }
 
-func (job *Job) stage(ctx context.Context, progress *checkpoint) (*Manifest, error) {
-	if err := job.writeParts(ctx, progress); err != nil {
-		return nil, err
+// abandon cleans up after a failure, and returns its cause. What it cannot clear, the next run does.
+func (job *Job) abandon(ctx context.Context, progress *checkpoint, cause error) error {
+	if errors.Is(cause, ErrSourceChanged) {
+		progress.discard()
 	}
-	manifest := job.newManifest(progress)
-	if job.Validate {
-		if err := job.validateStaged(ctx, manifest); err != nil {
-			progress.Parts = nil // none of them can be trusted
-			return nil, err
+	_ = grace.CleanUp(ctx, func(ctx context.Context) error {
+		if lock, ok := job.Folder.(BreakableLock); ok && lock.CheckLock(ctx) != nil {
+			return nil // the staged files are another run's by now
 		}
-	}
-	if err := job.writeSidecars(ctx, manifest); err != nil {
-		return nil, err
-	}
-	if err := refuseStrangers(ctx, job.Folder); err != nil {
-		return nil, err
-	}
-	content, err := marshal(manifest)
-	if err != nil {
-		return nil, err
-	}
-	return manifest, replaceFile(ctx, job.Folder, pendingManifest, content)
+		if exists(ctx, job.Folder, pendingManifest) {
+			return nil // it was written after all, and readers rely on its files
+		}
+		return job.rewind(ctx, progress)
+	})
+	return cause
 }
 
-func (job *Job) writeParts(ctx context.Context, progress *checkpoint) error {
-	read := job.readSnapshot
-	if job.Chunking != nil {
-		read = job.readChunks
+// stage writes the export under the staging folder.
+func (job *Job) stage(ctx context.Context, progress *checkpoint) (Result, error) {
+	result := Result{Resumed: progress.rows()}
+	if err := job.writeParts(ctx, progress); err != nil {
+		return result, err
 	}
-	delays := &backoff.ExponentialBackOff{InitialInterval: 200 * time.Millisecond, RandomizationFactor: 0.2, Multiplier: 2, MaxInterval: 8 * time.Second}
-	for retries := 0; ; retries++ {
-		if err := job.rewind(ctx, progress); err != nil {
-			return err
-		}
-		durable := len(progress.Parts)
-		err := read(ctx, progress)
-		if err == nil && len(progress.Parts) == 0 { // an empty table gives one part
-			return job.work(ctx, progress, func(w *worker) error { return w.startPart(ctx) })
-		}
-		if job.Chunking != nil && len(progress.Parts) > durable {
-			retries = 0
-			delays.Reset()
-		}
-		if _, transient := errors.AsType[TransientError](err); !transient || retries == maxRetries || ctx.Err() != nil {
-			return err
-		}
-		delay := delays.NextBackOff()
-		job.warn("%v; trying again in %.1fs", err, delay.Seconds())
-		select {
-		case <-time.After(delay):
-		case <-ctx.Done():
-			return ctx.Err()
-		}
+	manifest := job.newManifest(progress)
+	var err error
+	if manifest.Rows < job.MinRows {
+		err = fmt.Errorf("it has %d rows, and min_rows is %d, so it replaces no earlier export: check the source, "+
+			"or lower min_rows", manifest.Rows, job.MinRows)
+	} else if job.Validate {
+		result.CountUnconfirmed, err = job.validateStaged(ctx, manifest)
 	}
+	if err != nil {
+		progress.discard() // a retry must not end with the same parts
+		return result, err
+	}
+	if err := job.stageManifest(ctx, manifest); err != nil {
+		return result, err
+	}
+	result.Manifest = manifest
+	return result, nil
 }
 
 func (job *Job) newManifest(progress *checkpoint) *Manifest {
 	m := &Manifest{
-		Version: formatVersion, Name: job.Types.Name, ID: rand.Text(), FinishedAt: time.Now().UTC().Truncate(time.Second),
-		Encoding: job.Encoding, Mode: "full", Snapshot: job.Chunking == nil, Plan: progress.Plan,
-		Rows: progress.rows(), SchemaFingerprint: job.Layout.Fingerprint(), Misfits: []Misfits{},
+		Version: formatVersion, Name: job.Types.Name, Run: progress.Run, FinishedAt: time.Now().UTC().Truncate(time.Second),
+		Encoding: job.Encoding, Mode: "full", Snapshot: job.Chunking == nil, SharedSnapshot: job.SharedSnapshot,
+		Plan: progress.Plan, Rows: progress.rows(), SchemaFingerprint: job.Layout.Fingerprint(), Misfits: []Misfits{},
 	}
 	if job.Chunking != nil {
 		m.Mode = "chunked"
 	}
+	job.describeSource(m)
 	slices.SortFunc(progress.Parts, func(a, b durablePart) int { return strings.Compare(a.Path, b.Path) })
+	var digest uint64
 	for _, part := range progress.Parts {
 		m.Parts = append(m.Parts, part.Part)
 		m.addMisfits(part.Misfits)
+		digest += part.Digest
 	}
+	m.ID = fmt.Sprintf("%s%s%016x", rand.Text(), digestSeparator, digest)
 	return m
 }
 
-func (job *Job) writeSidecars(ctx context.Context, manifest *Manifest) error {
-	job.Types.Version = formatVersion
-	types, err := marshal(job.Types)
-	if err != nil {
-		return err
+// describeSource records where the rows came from, and whether they are all that is there.
+func (job *Job) describeSource(m *Manifest) {
+	origin := job.Origin
+	origin.Location = cmp.Or(origin.Location, job.Source)
+	origin.Query = job.Query != ""
+	if table := job.Layout.Source; table.Kind.IsDatabase() && !origin.Query {
+		origin.Schema, origin.Table = table.Schema, table.Name
 	}
-	files := map[string]string{typeManifestFile: string(types)}
-	maps.Copy(files, job.Scripts)
-	manifest.Files = slices.Sorted(maps.Keys(files))
-	for _, name := range manifest.Files {
-		if err := writeFile(ctx, job.Folder, staged(name), []byte(files[name])); err != nil {
-			return err
-		}
-	}
-	return nil
+	m.Source = &origin
+	m.Where = cmp.Or(job.WrittenWhere, job.Where)
+	m.Whole = job.Where == "" && !origin.Restricted
 }

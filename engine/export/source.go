@@ -4,6 +4,7 @@ package export
 
 import (
 	"context"
+	"errors"
 
 	"github.com/typejig/typejig/engine/schema"
 )
@@ -59,6 +60,9 @@ func (e TransientError) Error() string { return e.Err.Error() }
 
 func (e TransientError) Unwrap() error { return e.Err }
 
+// ErrSilent is wrapped by the error for a server or a store that was given up because it sent nothing.
+var ErrSilent = errors.New("has been silent")
+
 // Relation is a table or view of a Database.
 type Relation struct {
 	Schema, Name string
@@ -71,6 +75,15 @@ type Relation struct {
 	// Elsewhere is set for a relation of another database than the URL names.
 	// Only a pattern that names its schema finds it.
 	Elsewhere bool
+	// Materialized is set for a view that stores its rows.
+	Materialized bool
+	// ParentSchema and Parent name a table whose own export has all of this one's rows and columns.
+	ParentSchema, Parent string
+}
+
+// Restricted is a Database that can name the tables which Relations leaves out because the user may not read them.
+type Restricted interface {
+	Unreadable(ctx context.Context) ([]Relation, error)
 }
 
 // Scan says what a Reader is to read.
@@ -88,11 +101,13 @@ type Scan struct {
 	Slice Slice
 	// Count, if set, gets a database's own count of the rows of all slices, in the read's snapshot.
 	Count *int64
+	// TextEncoding is as in Input.
+	TextEncoding string
 }
 
 // ScanColumn is a source column, and the form in which to deliver it. A column
 // in TypedForm fills a vector of its own type. In the other forms it fills a
-// vector of strings, with the source's own text or with JSON.
+// vector of strings, with the source's own text, JSON or bytes.
 type ScanColumn struct {
 	Column schema.Column
 	Form   schema.Form

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+
+	"github.com/typejig/typejig/internal/grace"
 )
 
 // A run writes everything under stagingFolder, so that the previous export
@@ -15,37 +17,24 @@ const (
 	stagingFolder    = ".staging"
 	pendingManifest  = stagingFolder + "/" + manifestFile
 	previousManifest = stagingFolder + "/previous.json"
-	// outdatedMark stands beside an export that a run has set out to replace.
-	outdatedMark = ".outdated"
 )
 
 func staged(path string) string { return stagingFolder + "/" + path }
 
-// MarkOutdated keeps a resumed run from taking the folder's present export for finished.
-// A run of many exports marks them all first.
-func MarkOutdated(ctx context.Context, folder Folder) error {
-	if !exists(ctx, folder, manifestFile) || exists(ctx, folder, outdatedMark) {
-		return nil
-	}
-	return writeFile(ctx, folder, outdatedMark, nil)
-}
-
-func exists(ctx context.Context, folder Folder, path string) bool {
-	file, err := folder.Open(ctx, path)
-	if err == nil {
-		_ = file.Close()
-	}
-	return !errors.Is(err, fs.ErrNotExist)
-}
-
 // promote replaces the previous export with the pending one, if there is one.
 // Each step can be repeated, so it also finishes a promotion that was cut short.
 func promote(ctx context.Context, folder Folder) error {
+	ctx, cancel := grace.Outlive(ctx) // most promotions can end before an interrupt does
+	defer cancel()
 	pending, err := readManifest(ctx, folder, pendingManifest)
 	if err != nil {
 		return ignoreAbsence(err)
 	}
-	if current, err := readManifest(ctx, folder, manifestFile); err == nil && current.ID == pending.ID {
+	current, err := readManifest(ctx, folder, manifestFile)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err == nil && current.sameAs(pending) {
 		return folder.Remove(ctx, pendingManifest) // a bucket's move is a copy, and this one was cut short after it
 	}
 	if err := folder.Remove(ctx, checkpointFile); err != nil {
@@ -62,13 +51,30 @@ func promote(ctx context.Context, folder Folder) error {
 	if err := removePrevious(ctx, folder, pending); err != nil {
 		return err
 	}
-	if err := checkData(ctx, folder, pending); err != nil {
-		return errors.Join(err, folder.Remove(ctx, pendingManifest))
+	if err := checkPromoted(ctx, folder, pending); err != nil {
+		return err
 	}
-	if err := folder.Remove(ctx, outdatedMark); err != nil {
+	if err := clearMarks(ctx, folder, pending.Run); err != nil {
 		return err
 	}
 	return folder.Move(ctx, pendingManifest, manifestFile)
+}
+
+// checkPromoted gives up a pending export that has lost a part, so that the next run can start afresh.
+// Any other fault may pass, and leaves it pending.
+func checkPromoted(ctx context.Context, folder Folder, pending *Manifest) error {
+	missing, err := missingParts(ctx, folder, pending)
+	if err != nil || len(missing) == 0 {
+		return err
+	}
+	for _, path := range append(pending.paths(), pendingManifest) {
+		err = errors.Join(err, folder.Remove(ctx, path))
+	}
+	return errors.Join(errMissing(folder, missing[0]), err)
+}
+
+func errMissing(folder Folder, path string) error {
+	return fmt.Errorf("%s/%s is missing: export again", folder, path)
 }
 
 func removePrevious(ctx context.Context, folder Folder, pending *Manifest) error {
@@ -102,16 +108,16 @@ func clearStaging(ctx context.Context, folder Folder, keep map[string]bool) erro
 		paths[0], paths[i] = paths[i], paths[0]
 	}
 	for _, path := range paths {
-		if !keep[path] {
-			err = errors.Join(err, folder.Remove(ctx, path))
+		if err == nil && !keep[path] {
+			err = folder.Remove(ctx, path)
 		}
 	}
 	return err
 }
 
-// refuseStrangers fails if the data folder holds a file that the current
+// refuseUnrecorded fails if the data folder holds a file that the current
 // manifest does not record. A load would read it, and it is not ours to delete.
-func refuseStrangers(ctx context.Context, folder Folder) error {
+func refuseUnrecorded(ctx context.Context, folder Folder) error {
 	current, err := readManifest(ctx, folder, manifestFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		current, err = &Manifest{}, nil
@@ -127,7 +133,7 @@ func refuseStrangers(ctx context.Context, folder Folder) error {
 func checkData(ctx context.Context, folder Folder, m *Manifest) error {
 	missing, err := missingParts(ctx, folder, m)
 	if err == nil && len(missing) > 0 {
-		err = fmt.Errorf("%s/%s is missing: export again", folder, missing[0])
+		err = errMissing(folder, missing[0])
 	}
 	return err
 }

@@ -1,36 +1,70 @@
 package export
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/typejig/typejig/engine/schema"
 	"github.com/typejig/typejig/engine/vector"
 )
 
-func (job *Job) validateStaged(ctx context.Context, manifest *Manifest) error {
+// validateStaged reads the parts back. Unconfirmed is as in Result.
+func (job *Job) validateStaged(ctx context.Context, manifest *Manifest) (unconfirmed bool, err error) {
 	parts := &Finished{Folder: job.Folder, Manifest: manifest, Types: &job.Types, format: job.Format}
 	for _, part := range manifest.Parts {
 		part.Path = staged(part.Path)
 		if err := parts.validatePart(ctx, part); err != nil {
-			return err
+			return false, err
 		}
 	}
 	if job.Chunking == nil {
-		return nil // the snapshot was counted as it was read
+		return false, nil // the snapshot was counted as it was read
 	}
-	var count int64
-	err := job.eachChunk(ctx, func(chunk Scan) error {
-		rows, err := job.Reader.(Database).Count(ctx, chunk)
-		count += rows
-		return err
-	})
-	if err != nil {
+	whole, steady, err := job.recount(ctx, manifest.Rows)
+	switch {
+	case errors.Is(err, ErrSourceChanged) || ctx.Err() != nil:
+		return false, cmp.Or(ctx.Err(), err)
+	case err != nil:
 		job.warn("the source's rows could not be counted: %v", err)
-	} else if count != manifest.Rows {
-		job.warn("the export has %d rows, and the source now has %d: chunks are not one snapshot", manifest.Rows, count)
+	case whole == manifest.Rows:
+		return false, nil
+	case steady:
+		return false, fmt.Errorf("the table has %d rows, but chunks by (%s) find only %d: the key has NULLs, "+
+			"or its index is damaged; use mode: full", whole, strings.Join(job.Chunking.Names(), ", "), manifest.Rows)
+	default:
+		job.warn("the export has %d rows, and the source now has %d: chunks are not one snapshot", manifest.Rows, whole)
 	}
-	return nil
+	return true, nil
+}
+
+// steadyRounds is how often the counts must repeat before writers are ruled out as the cause of a difference.
+const steadyRounds = 3
+
+// recount counts the whole table in one query, which assumes nothing about the key. If that is not what was
+// exported, steady says that the table stands still, and that it is the chunks which miss rows.
+func (job *Job) recount(ctx context.Context, exported int64) (whole int64, steady bool, err error) {
+	db := job.Reader.(Database) // its chunks have been read
+	if whole, err = db.Count(ctx, job.scan()); err != nil || whole == exported {
+		return whole, false, err
+	}
+	for range steadyRounds {
+		var inChunks int64
+		err := job.eachChunk(ctx, func(chunk Scan) error {
+			rows, err := db.Count(ctx, chunk)
+			inChunks += rows
+			return err
+		})
+		if err != nil || inChunks != exported {
+			return whole, false, err
+		}
+		if again, err := db.Count(ctx, job.scan()); err != nil || again != whole {
+			return again, false, err
+		}
+	}
+	return whole, true, nil
 }
 
 func (job *Job) validateFinished(ctx context.Context) error {

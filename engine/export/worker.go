@@ -15,9 +15,11 @@ type worker struct {
 	*Job
 	progress *checkpoint
 	mapper   *mapper
-	// part is nil until there is a row for it, and chunks are those that it holds.
+	digester *digester
+	// part is nil until there is a row for it. Chunks are those that it holds, and digest is that of its rows.
 	part   *partFile
 	chunks []*chunk
+	digest uint64
 }
 
 // work runs read with a new worker, and then finishes the worker's last part.
@@ -26,7 +28,7 @@ func (job *Job) work(ctx context.Context, progress *checkpoint, read func(*worke
 	if err != nil {
 		return err
 	}
-	w := &worker{Job: job, progress: progress, mapper: mapper}
+	w := &worker{Job: job, progress: progress, mapper: mapper, digester: newDigester(job.Layout)}
 	if err := read(w); err != nil {
 		if w.part != nil {
 			w.part.abandon()
@@ -44,6 +46,7 @@ func (w *worker) write(ctx context.Context, read func(context.Context, *Rows) er
 		if err := w.part.append(batch); err != nil {
 			return err
 		}
+		w.digest += w.digester.sum(batch)
 		w.report(int64(batch[0].Len()))
 		if w.Chunking != nil {
 			return nil // a part holds whole chunks
@@ -71,10 +74,11 @@ func (w *worker) finishPart(ctx context.Context) error {
 		return nil
 	}
 	part, err := w.part.finish()
+	durable := durablePart{Part: part, Misfits: w.mapper.takeMisfits(), Digest: w.digest}
 	chunks := w.chunks
-	w.part, w.chunks = nil, nil
+	w.part, w.chunks, w.digest = nil, nil, 0
 	if err != nil {
 		return err
 	}
-	return w.progress.addPart(ctx, w.Folder, durablePart{part, w.mapper.takeMisfits()}, chunks)
+	return w.progress.addPart(ctx, w.Folder, durable, chunks)
 }

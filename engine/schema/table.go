@@ -22,9 +22,10 @@ type Form string
 
 // The forms.
 const (
-	TypedForm Form = ""     // values of the column's type
-	TextForm  Form = "text" // text as someone wrote it, such as a CSV cell
-	JSONForm  Form = "json" // the text of a JSON value
+	TypedForm  Form = ""       // values of the column's type
+	TextForm   Form = "text"   // text as someone wrote it, such as a CSV cell
+	JSONForm   Form = "json"   // the text of a JSON value
+	BinaryForm Form = "binary" // the bytes of a value whose type is the source's own
 )
 
 // Table describes a table, query or file as its source has it.
@@ -67,6 +68,11 @@ type Column struct {
 	Origin []string
 	// Keys are all those that the column's JSON values have, whether or not its type has a field for them.
 	Keys []Key
+	// Collation names the order of a database's text, where it has one.
+	Collation string
+	// ReadAs has, for each further form in which a database can deliver the values, the SQL that gives it.
+	// In that SQL, $column stands for the column.
+	ReadAs map[Form]string
 }
 
 // Key is a key of the JSON objects within a column.

@@ -1,4 +1,5 @@
-package parquet
+// Package quicksnappy is a faster Snappy encoder for arrow-go.
+package quicksnappy
 
 import (
 	"github.com/apache/arrow-go/v18/parquet/compress"
@@ -10,17 +11,18 @@ type quickSnappy struct{ compress.Codec }
 
 func (quickSnappy) Encode(dst, src []byte) []byte { return s2.EncodeSnappy(dst, src) }
 
-// thorough is the level for timestamps, whose matches are too short for the quick search to find.
-const thorough = 2
+// Thorough is the level for timestamps, whose matches are too short for the quick search to find.
+const Thorough = 2
 
 func (c quickSnappy) EncodeLevel(dst, src []byte, level int) []byte {
-	if level == thorough {
+	if level == Thorough {
 		return c.Codec.Encode(dst, src)
 	}
 	return c.Encode(dst, src)
 }
 
-func init() {
+// Register replaces arrow-go's codec. That holds for the whole process, so only a main function may call it.
+func Register() {
 	standard, _ := compress.GetCodec(compress.Codecs.Snappy) // it is always built in
 	compress.RegisterCodec(compress.Codecs.Snappy, quickSnappy{standard})
 }

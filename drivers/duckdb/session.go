@@ -1,0 +1,117 @@
+package duckdb
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"strings"
+
+	"github.com/typejig/typejig/engine/dialect"
+	"github.com/typejig/typejig/engine/export"
+	"github.com/typejig/typejig/engine/load"
+)
+
+// session is a load in its transaction. Its ledger is in a schema that SHOW TABLES leaves out.
+type session struct {
+	export.Load
+	schema string
+	unlock func() error
+	db     *sql.DB
+	tx     *sql.Tx
+}
+
+func (s *session) ledgerKey() string { return strings.ToLower(s.schema + "." + s.Table.Name) }
+
+func (s *session) Inspect(ctx context.Context) (table load.Table, err error) {
+	if table.Columns, err = existingColumns(ctx, s.tx, s.schema, s.Table.Name); err != nil {
+		return table, err
+	}
+	const createLedger = `CREATE SCHEMA IF NOT EXISTS _typejig;
+		CREATE TABLE IF NOT EXISTS _typejig.loads (table_name VARCHAR, export_id VARCHAR, loaded_at TIMESTAMPTZ)`
+	if _, err := s.tx.ExecContext(ctx, createLedger); err != nil {
+		return table, err
+	}
+	rows, err := s.tx.QueryContext(ctx, `SELECT export_id FROM _typejig.loads WHERE table_name = $1`, s.ledgerKey())
+	if err != nil {
+		return table, err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var id string
+		if err := rows.Scan(&id); err != nil {
+			return table, err
+		}
+		table.Exports = append(table.Exports, id)
+	}
+	return table, rows.Err()
+}
+
+func existingColumns(ctx context.Context, tx *sql.Tx, schemaName, table string) (map[string]string, error) {
+	rows, err := tx.QueryContext(ctx, `SELECT column_name, data_type FROM information_schema.columns
+		WHERE table_catalog = current_database() AND lower(table_schema) = lower($1) AND lower(table_name) = lower($2)`,
+		schemaName, table)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	sqlTypes := map[string]string{}
+	for rows.Next() {
+		var name, sqlType string
+		if err := rows.Scan(&name, &sqlType); err != nil {
+			return nil, err
+		}
+		sqlTypes[name] = strings.ReplaceAll(sqlType, "TIMESTAMP WITH TIME ZONE", "TIMESTAMPTZ")
+	}
+	return sqlTypes, rows.Err()
+}
+
+func (s *session) Count(ctx context.Context) (rows int64, err error) {
+	err = s.tx.QueryRowContext(ctx, "SELECT count(*) FROM "+s.Plan.QualifiedName()).Scan(&rows)
+	return rows, err
+}
+
+// fillStatement is the template's load script without its transaction. It also creates and clears the table.
+const fillStatement dialect.Statement = "fill"
+
+func (*session) Create(context.Context) error { return nil }
+
+func (*session) Clear(context.Context) error { return nil }
+
+// Fill reports the rows of the script's last statement. The table is not Plain, so it is counted too.
+func (s *session) Fill(ctx context.Context) (int64, error) {
+	statements, err := s.Plan.Render(fillStatement)
+	if err != nil {
+		return 0, err
+	}
+	result, err := s.tx.ExecContext(ctx, statements)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
+
+func (s *session) Record(ctx context.Context, replaced []string) (err error) {
+	if len(replaced) > 0 {
+		_, err = s.tx.ExecContext(ctx, `DELETE FROM _typejig.loads WHERE table_name = $1`, s.ledgerKey())
+	}
+	if err == nil {
+		_, err = s.tx.ExecContext(ctx, `INSERT INTO _typejig.loads VALUES ($1, $2, now())`, s.ledgerKey(), s.Manifest.ID)
+	}
+	return err
+}
+
+func (s *session) Commit(context.Context) error { return s.tx.Commit() }
+
+// Close also takes a session that was only partly opened.
+func (s *session) Close(context.Context) (err error) {
+	if s.tx != nil {
+		_ = s.tx.Rollback() // it does nothing after Commit
+	}
+	if s.db != nil {
+		err = s.db.Close()
+	}
+	if s.unlock != nil {
+		err = errors.Join(err, s.unlock())
+	}
+	return err
+}

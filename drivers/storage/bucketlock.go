@@ -1,0 +1,81 @@
+package storage
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"strings"
+	"time"
+
+	"gocloud.dev/blob"
+	"gocloud.dev/gcerrors"
+
+	"github.com/typejig/typejig/internal/grace"
+)
+
+// A bucket's lock is an object that holds the time at which it was taken, and a word that only its holder knows.
+
+func (b bucket) ForceUnlock(ctx context.Context, name string) error {
+	return b.Remove(ctx, name+"/"+lockFile)
+}
+
+func (b bucket) Lock(ctx context.Context) (func() error, error) {
+	word := time.Now().UTC().Format(time.RFC3339) + " " + rand.Text()
+	steady, cancel := grace.Outlive(ctx) // Ctrl-C must not leave a lock that nobody knows of
+	defer cancel()
+	err := b.call(steady, lockFile, func(ctx context.Context) error {
+		return grace.Await(ctx, func() error {
+			return b.blobs.WriteAll(ctx, b.prefix+lockFile, []byte(word), &blob.WriterOptions{IfNotExist: true})
+		})
+	})
+	holder := word
+	if gcerrors.Code(err) == gcerrors.FailedPrecondition {
+		holder, _ = b.readLock(steady) // it is ours if the SDK has repeated a write whose reply was lost
+	} else if err != nil {
+		return nil, err
+	}
+	if holder == word {
+		*b.lock = word
+		return func() error { return grace.CleanUp(ctx, b.unlock) }, nil
+	}
+	since, _, _ := strings.Cut(holder, " ")
+	return nil, fmt.Errorf("another typejig has been using %s since %.30s: wait for it to finish, "+
+		"or if it has crashed, give --force-unlock", b, since)
+}
+
+func (b bucket) readLock(ctx context.Context) (string, error) {
+	file, err := b.Open(ctx, lockFile)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	holder, err := io.ReadAll(io.LimitReader(file, 100))
+	return string(holder), err
+}
+
+var errLockLost = errors.New("another typejig has taken its lock with --force-unlock, so this one stops")
+
+func (b bucket) CheckLock(ctx context.Context) error {
+	holder, err := b.readLock(ctx)
+	if errors.Is(err, fs.ErrNotExist) || (err == nil && holder != *b.lock) {
+		return fmt.Errorf("%s: %w", b, errLockLost)
+	}
+	return err
+}
+
+func (b bucket) unlock(ctx context.Context) error {
+	err := b.CheckLock(ctx)
+	if errors.Is(err, errLockLost) {
+		return nil
+	}
+	if err == nil {
+		err = b.Remove(ctx, lockFile)
+	}
+	if err != nil {
+		return fmt.Errorf("%s may still be locked, so give the next run --force-unlock: %w", b, err)
+	}
+	return nil
+}
