@@ -14,12 +14,6 @@ import (
 	"github.com/typejig/typejig/internal/suggest"
 )
 
-const (
-	maxValues = 2_000_000 // counted after aliases are followed
-	maxMerges = 32        // << inside <<
-	maxErrors = 50
-)
-
 var (
 	positionType = reflect.TypeFor[schema.Position]()
 	textType     = reflect.TypeFor[Text]()
@@ -30,8 +24,10 @@ var (
 type decoder struct {
 	file   string
 	expand Expander
-	values int
 	errs   []error
+	// values and textBytes count what has been decoded. Past a limit, stopped is set.
+	values, textBytes int
+	stopped           bool
 	// late is set within a field of that option, and lateErrs are what expand has refused there.
 	late     bool
 	lateErrs []error
@@ -51,13 +47,24 @@ func (d *decoder) failToExpand(key string, node *yaml.Node, err error) {
 	}
 }
 
-// spend counts a value against the limit, and reports whether to go on.
-func (d *decoder) spend(node *yaml.Node) bool {
-	d.values++
-	if d.values == maxValues {
-		d.fail(node, "the file has more than %d values once its aliases are expanded", maxValues)
+// spend counts values, and the text of node, against the limits. It reports whether to go on.
+func (d *decoder) spend(node *yaml.Node, values int) bool {
+	const advice = "once its aliases are expanded; use fewer aliases, or split it"
+	if d.stopped {
+		return false
 	}
-	return d.values < maxValues
+	d.values += values
+	d.textBytes += len(node.Value)
+	switch {
+	case d.values > maxValues:
+		d.fail(node, "the file has more than %d values %s", maxValues, advice)
+	case d.textBytes > maxTextBytes:
+		d.fail(node, "the file has more than %d MiB of text %s", maxTextBytes>>20, advice)
+	case len(d.errs) < maxErrors:
+		return true
+	}
+	d.stopped = true
+	return false
 }
 
 func isEmpty(node *yaml.Node) bool {
@@ -73,7 +80,7 @@ func resolved(node *yaml.Node) *yaml.Node {
 
 func (d *decoder) decode(key string, node *yaml.Node, into reflect.Value) {
 	node = resolved(node)
-	if !d.spend(node) {
+	if !d.spend(node, 1) {
 		return
 	}
 	switch kind := into.Kind(); {
@@ -166,6 +173,9 @@ func (d *decoder) decodeStruct(key string, node *yaml.Node, into reflect.Value) 
 	fields := map[string]field{}
 	d.collectFields(into, node, fields)
 	for _, e := range d.entries(key, node, 0) {
+		if d.stopped {
+			return
+		}
 		f, known := fields[e.key.Value]
 		switch {
 		case known:
@@ -209,7 +219,7 @@ type entry struct{ key, value *yaml.Node }
 // entries returns a mapping's own entries, then those it merges with <<.
 func (d *decoder) entries(key string, node *yaml.Node, merges int) []entry {
 	node = resolved(node)
-	if node.Tag == "!!null" || !d.spend(node) {
+	if !d.spend(node, 1) || node.Tag == "!!null" {
 		return nil
 	}
 	if node.Kind != yaml.MappingNode || merges > maxMerges {
@@ -220,6 +230,9 @@ func (d *decoder) entries(key string, node *yaml.Node, merges int) []entry {
 	lines := map[string]int{}
 	for pair := range slices.Chunk(node.Content, 2) {
 		name, value := resolved(pair[0]), pair[1]
+		if !d.spend(name, min(merges, 1)) { // a merged entry counts even if it is overridden
+			return nil
+		}
 		switch first, repeated := lines[name.Value]; {
 		case name.Tag == "!!merge" && value.Kind == yaml.SequenceNode:
 			for _, source := range value.Content {

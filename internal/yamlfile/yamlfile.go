@@ -20,8 +20,6 @@ import (
 	"github.com/typejig/typejig/engine/schema"
 )
 
-const maxFileBytes = 16 << 20
-
 // Text is a string that knows where its first line stands.
 type Text struct {
 	Value string
@@ -72,6 +70,9 @@ func DecodeLate(file string, data []byte, into any, expand Expander) (late, err 
 
 // parse returns the root of a file's one document, or nil if it has none.
 func parse(file string, data []byte) (*yaml.Node, error) {
+	if err := checkValueCount(file, data); err != nil {
+		return nil, err
+	}
 	var document, second yaml.Node
 	parser := yaml.NewDecoder(bytes.NewReader(data))
 	if err := parser.Decode(&document); errors.Is(err, io.EOF) {
@@ -101,8 +102,9 @@ func syntaxError(file string, data []byte, err error) error {
 		message = message[len(match[0]):]
 	}
 	aboutAlias := strings.Contains(message, "anchor") || strings.Contains(message, "alphabetic")
-	for i, line := range strings.Split(string(data), "\n") {
-		here := schema.Position{File: file, Line: i + 1}
+	here := schema.Position{File: file}
+	for line := range strings.SplitSeq(string(data), "\n") {
+		here.Line++
 		if match := bareStar.FindStringSubmatch(line); match != nil && aboutAlias {
 			return fmt.Errorf("%s: YAML reads an unquoted %s as an alias; put it in quotes: %q", here, match[1], match[1])
 		}
