@@ -23,6 +23,10 @@ func Compile(patterns ...string) (Set, error) {
 			s.globs = append(s.globs, strings.ToLower(p))
 			continue
 		}
+		if Size(p) > MaxSize {
+			return Set{}, fmt.Errorf("pattern %.40s… is too large (the limit is a size of %d): "+
+				"list the names instead, or lower its counts", p, MaxSize)
+		}
 		compiled, err := regexp.Compile("(?i)" + p[1:len(p)-1])
 		if err != nil {
 			return Set{}, fmt.Errorf("pattern %s: %s", p, strings.Replace(err.Error(), "(?i)", "", 1))

@@ -32,3 +32,21 @@ func FuzzGlobsAgreeWithRegexps(f *testing.F) {
 		}
 	})
 }
+
+func TestRegexpsAreBounded(t *testing.T) {
+	for _, c := range []struct {
+		name, expression string
+		refused          bool
+	}{
+		{"many names", strings.Repeat("a_column|", 4000) + "id", false},
+		{"long", strings.Repeat("x", 200_000), true},
+		{"counted repeats", strings.Repeat("a{1000}", 200), true},
+		{"wide classes", strings.Repeat(`\pL`, 2000), true},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			if _, err := Compile("/" + c.expression + "/"); (err != nil) != c.refused {
+				t.Errorf("want refused to be %t: %.200v", c.refused, err)
+			}
+		})
+	}
+}
