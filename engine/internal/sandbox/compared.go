@@ -9,6 +9,9 @@ import (
 
 // ComparedWith returns the strings that an expression tests a variable against, by ==, != or in.
 func ComparedWith(source, variable string) []string {
+	if len(source) > maxConditionSize {
+		return nil // Compile refuses it
+	}
 	tree, err := parser.Parse(source)
 	if err != nil {
 		return nil // Compile says why

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/expr-lang/expr"
@@ -19,8 +20,14 @@ func Compile[Env any](source string) (Condition[Env], error) {
 	if strings.TrimSpace(source) == "" {
 		return Condition[Env]{}, nil
 	}
+	if ConditionSize(source) > maxConditionSize {
+		return Condition[Env]{}, describe(source, errConditionTooLarge)
+	}
 	var env Env // not a pointer, or expr looks each field up by name when it runs
-	options := []expr.Option{expr.Env(env), expr.AsBool(), expr.DisableAllBuiltins()}
+	options := []expr.Option{
+		expr.Env(env), expr.AsBool(), expr.DisableAllBuiltins(),
+		expr.Function("matches", matchBuilt, regexp.MatchString), expr.Patch(builtPatterns{}),
+	}
 	for _, name := range allowedBuiltins {
 		options = append(options, expr.EnableBuiltin(name))
 	}
@@ -36,7 +43,8 @@ func (c Condition[Env]) Holds(env *Env) (bool, error) {
 	if c.program == nil {
 		return true, nil
 	}
-	result, err := expr.Run(c.program, env)
+	machine := vm.VM{MemoryBudget: maxListItems}
+	result, err := machine.Run(c.program, env)
 	if err != nil {
 		return false, describe(c.program.Source().String(), err)
 	}
@@ -49,5 +57,5 @@ func (c Condition[Env]) Holds(env *Env) (bool, error) {
 
 func describe(source string, err error) error {
 	message, _, _ := strings.Cut(err.Error(), "\n")
-	return fmt.Errorf("expression `%s`: %s", strings.TrimSpace(source), message)
+	return fmt.Errorf("expression `%.500s`: %s", strings.TrimSpace(source), message)
 }

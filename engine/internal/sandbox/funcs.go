@@ -11,22 +11,18 @@ import (
 	"github.com/Masterminds/sprig/v3"
 )
 
-// maxValueBytes bounds what one function takes or returns.
-const maxValueBytes = 4 << 20
-
 // Refusal is the message of a template that called fail.
 type Refusal string
 
 func (r Refusal) Error() string { return string(r) }
 
-// The allowed sprig functions. Those in multiplying can return about as much
-// as the product of their arguments' sizes.
+// The allowed sprig functions. Those in choosing only return one of their arguments, or test it.
 var (
-	plain = strings.Fields(`lower upper title untitle snakecase camelcase kebabcase trim trimAll trimPrefix trimSuffix
-		contains hasPrefix hasSuffix substr trunc nospace quote squote cat splitList toString atoi int
-		regexMatch regexFind regexQuoteMeta sha256sum adler32sum toJson add add1 sub mul div mod max min
-		default empty coalesce ternary list first last rest initial append prepend has compact without`)
-	multiplying = strings.Fields(`replace regexReplaceAll regexReplaceAllLiteral join`)
+	computing = strings.Fields(`lower upper title untitle snakecase camelcase kebabcase trim trimAll trimPrefix
+		trimSuffix contains hasPrefix hasSuffix substr trunc nospace quote squote cat splitList toString atoi int
+		regexQuoteMeta sha256sum adler32sum toJson add add1 sub mul div mod max min
+		list rest initial append prepend has compact without replace join`)
+	choosing = strings.Fields(`default empty coalesce ternary first last`)
 )
 
 var allowedFuncs = sync.OnceValue(func() template.FuncMap {
@@ -36,50 +32,51 @@ var allowedFuncs = sync.OnceValue(func() template.FuncMap {
 		"fail": func(message string) (string, error) { return "", Refusal(message) },
 	}
 	all := sprig.HermeticTxtFuncMap()
-	for _, name := range slices.Concat(plain, multiplying) {
+	for _, name := range slices.Concat(computing, choosing) {
 		funcs[name] = all[name]
-	}
-	for name, fn := range funcs {
-		funcs[name] = bounded(fn, slices.Contains(multiplying, name))
 	}
 	return funcs
 })
 
-// Bounded wraps a template function so that it refuses huge arguments. Without
-// that, a short loop could double a variable until memory runs out.
-func Bounded(fn any) any { return bounded(fn, false) }
+// Bounded returns fn: ParseTemplates bounds every function that it is given.
+func Bounded(fn any) any { return fn }
 
-func bounded(fn any, multiplies bool) any {
-	inner := reflect.ValueOf(fn)
-	return reflect.MakeFunc(inner.Type(), func(args []reflect.Value) []reflect.Value {
-		sum, largest, second := 0, 0, 0
-		for _, arg := range args {
-			size := sizeOf(arg, maxValueBytes)
-			sum, largest, second = sum+size, max(largest, size), max(second, min(largest, size))
-		}
-		if sum > maxValueBytes || (multiplies && largest*second > 16*maxValueBytes) {
-			panic(errTooLong) // text/template returns a function's panic as an error
-		}
-		if inner.Type().IsVariadic() {
-			return inner.CallSlice(args)
-		}
-		return inner.Call(args)
-	}).Interface()
+// metered wraps a function so that each call is paid for before it runs.
+func (m *meter) metered(name string, fn any) any {
+	if slices.Contains(choosing, name) {
+		return fn
+	}
+	return wrap(fn, func(args []reflect.Value, call func() []reflect.Value) []reflect.Value {
+		size := totalSize(args)
+		checkValueSize(size)
+		added := addedBytes(name, args)
+		checkValueSize(added)
+		m.spend(size*argumentWork + added + searchWork(name, args))
+		return call()
+	})
 }
 
-// sizeOf measures text and lists, and stops counting soon after limit.
-func sizeOf(v reflect.Value, limit int) int {
-	switch v.Kind() {
-	case reflect.String:
-		return v.Len()
-	case reflect.Interface:
-		return sizeOf(v.Elem(), limit)
-	case reflect.Slice:
-		size := 0
-		for i := 0; i < v.Len() && size <= limit; i++ {
-			size += 1 + sizeOf(v.Index(i), limit-size)
-		}
-		return size
+// extending is metered for a function whose result replaces one of its arguments.
+func (m *meter) extending(name string) any {
+	return wrap(allowedFuncs()[name], func(args []reflect.Value, call func() []reflect.Value) []reflect.Value {
+		size := totalSize(args)
+		checkValueSize(size + addedBytes(name, args))
+		copied := longestText(args[len(args)-1])
+		m.spend(copied/copiedBytes + (size-copied)*argumentWork)
+		results := call()
+		m.spend(max(results[0].Len()-copied, 0))
+		return results
+	})
+}
+
+// wrap returns a function of fn's type that leaves it to around to call fn.
+func wrap(fn any, around func(args []reflect.Value, call func() []reflect.Value) []reflect.Value) any {
+	inner := reflect.ValueOf(fn)
+	call := inner.Call
+	if inner.Type().IsVariadic() {
+		call = inner.CallSlice
 	}
-	return 1
+	return reflect.MakeFunc(inner.Type(), func(args []reflect.Value) []reflect.Value {
+		return around(args, func() []reflect.Value { return call(args) })
+	}).Interface()
 }

@@ -7,79 +7,80 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"text/template"
-	"text/template/parse"
+
+	"github.com/dustin/go-humanize"
 
 	"github.com/typejig/typejig/internal/yamlfile"
 )
 
-const (
-	maxOutputBytes = 32 << 20
-	maxSteps       = 1_000_000 // loop turns and template calls in one rendering
-)
-
-// tick is put at the start of every loop body and template. The output counts
-// and drops it, which bounds loops that write nothing.
-var tick = []byte{0}
-
-// Templates is a set of named templates that may call each other.
+// Templates is a set of named templates that may call each other. It is safe for concurrent use.
 type Templates struct {
 	set     *template.Template
 	sources map[string]yamlfile.Text
+	// work is the budget of each rendering.
+	work int
+
+	// The set's functions are bound to meter, so renderings take turns.
+	turn  sync.Mutex
+	meter meter
 }
 
 // ParseTemplates parses the sources. They may call the allowed sprig functions, and funcs.
 func ParseTemplates(sources map[string]yamlfile.Text, funcs template.FuncMap) (*Templates, error) {
-	t := &Templates{set: template.New("").Option("missingkey=zero"), sources: sources}
+	return parseTemplates(sources, funcs, statementWork)
+}
+
+// ParseName parses a template that gives one name. It runs for each column, so its budget is small.
+func ParseName(name, source string) (*Templates, error) {
+	return parseTemplates(map[string]yamlfile.Text{name: {Value: source}}, nil, nameWork)
+}
+
+func parseTemplates(sources map[string]yamlfile.Text, funcs template.FuncMap, work int) (*Templates, error) {
+	t := &Templates{set: template.New("").Option("missingkey=zero"), sources: sources, work: work}
 	for name, source := range sources {
-		t.set.Funcs(mentioned(source.Value, allowedFuncs())).Funcs(mentioned(source.Value, funcs))
-		if _, err := t.set.New(name).Parse(source.Value); err != nil {
-			return nil, t.locate(err)
+		if err := t.parse(name, source.Value, funcs); err != nil {
+			return nil, err
 		}
 	}
+	t.set.Funcs(t.meter.hooks()) // after parsing, so that a template cannot name them
 	for _, each := range t.set.Templates() {
 		if each.Tree != nil {
-			addTicks(each.Root, true)
+			instrument(each.Tree)
 		}
 	}
 	return t, nil
 }
 
+func (t *Templates) parse(name, source string, funcs template.FuncMap) error {
+	if len(source) > maxSourceBytes && strings.Contains(source, "{{") {
+		return t.place(name, limit("it is longer than %d KiB; split it into parts", maxSourceBytes>>10))
+	}
+	used := mentioned(source, allowedFuncs(), t.meter.regexpFuncs(), funcs)
+	for funcName, fn := range used {
+		used[funcName] = t.meter.metered(funcName, fn)
+	}
+	if _, err := t.set.Funcs(used).New(name).Parse(source); err != nil {
+		return t.locate(err)
+	}
+	return nil
+}
+
 // mentioned keeps the functions that text may call; registering all of them
 // for each small template would dominate start-up.
-func mentioned(text string, funcs template.FuncMap) template.FuncMap {
+func mentioned(text string, sets ...template.FuncMap) template.FuncMap {
 	used := template.FuncMap{}
-	for name, fn := range funcs {
-		if strings.Contains(text, name) {
-			used[name] = fn
+	for _, funcs := range sets {
+		for name, fn := range funcs {
+			if strings.Contains(text, name) {
+				used[name] = fn
+			}
 		}
 	}
 	return used
-}
-
-func addTicks(list *parse.ListNode, repeats bool) {
-	if list == nil {
-		return
-	}
-	for _, node := range list.Nodes {
-		switch n := node.(type) {
-		case *parse.RangeNode:
-			addTicks(n.List, true)
-			addTicks(n.ElseList, false)
-		case *parse.IfNode:
-			addTicks(n.List, false)
-			addTicks(n.ElseList, false)
-		case *parse.WithNode:
-			addTicks(n.List, false)
-			addTicks(n.ElseList, false)
-		}
-	}
-	if repeats {
-		list.Nodes = slices.Insert(list.Nodes, 0, parse.Node(&parse.TextNode{NodeType: parse.NodeText, Text: tick}))
-	}
 }
 
 // Has reports whether the set has a template of that name.
@@ -90,13 +91,16 @@ func (t *Templates) Render(name string, data any) (string, error) {
 	if source := t.sources[name].Value; !strings.Contains(source, "{{") {
 		return source, nil
 	}
-	var out output
+	t.turn.Lock()
+	defer t.turn.Unlock()
+	t.meter = meter{workLeft: t.work}
+	out := output{room: t.work / outputWork}
 	err := t.set.ExecuteTemplate(&out, name, data)
 	if refusal, ok := errors.AsType[Refusal](err); ok {
 		return "", refusal
 	}
-	if errors.Is(err, errTooLong) || errors.Is(err, errTooManySteps) {
-		return "", fmt.Errorf("%s: %w", t.sources[name].Position, err)
+	if passed, ok := errors.AsType[limitError](err); ok {
+		return "", t.place(name, passed)
 	}
 	if err != nil {
 		return "", t.locate(err)
@@ -104,11 +108,19 @@ func (t *Templates) Render(name string, data any) (string, error) {
 	return out.text.String(), nil
 }
 
+// place starts an error with the position of a template, if it has one.
+func (t *Templates) place(name string, err error) error {
+	if at := t.sources[name].Position; at.File != "" {
+		return fmt.Errorf("%s: %s: %w", at, name, err)
+	}
+	return err
+}
+
 var templateError = regexp.MustCompile(`(?s)^template: ([^:]+):(\d+)(?::\d+)?: (?:executing "[^"]*" )?(.*)`)
 
 // locate turns a line within a template into a line of its file.
 func (t *Templates) locate(err error) error {
-	match := templateError.FindStringSubmatch(err.Error())
+	match := templateError.FindStringSubmatch(withoutHooks(err.Error()))
 	if match == nil {
 		return err
 	}
@@ -121,26 +133,14 @@ func (t *Templates) locate(err error) error {
 	return fmt.Errorf("%s: %s: %s", at, match[1], match[3])
 }
 
-var (
-	errTooLong      = fmt.Errorf("the template makes more than %d MiB of text", maxOutputBytes>>20)
-	errTooManySteps = fmt.Errorf("the template loops more than %d times", maxSteps)
-)
-
 type output struct {
-	text  strings.Builder
-	steps int
+	text strings.Builder
+	room int
 }
 
 func (o *output) Write(p []byte) (int, error) {
-	if len(p) == 1 && &p[0] == &tick[0] {
-		o.steps++
-		if o.steps > maxSteps {
-			return 0, errTooManySteps
-		}
-		return 1, nil
-	}
-	if o.text.Len()+len(p) > maxOutputBytes {
-		return 0, errTooLong
+	if o.text.Len()+len(p) > o.room {
+		return 0, limit("it writes more than %s of text; shorten its loops", humanize.IBytes(uint64(o.room)))
 	}
 	return o.text.Write(p)
 }
