@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/typejig/typejig/engine/convert"
+	"github.com/typejig/typejig/engine/internal/sandbox"
 	"github.com/typejig/typejig/engine/schema"
 )
 
@@ -132,10 +133,13 @@ func (c *column) mapping() (m schema.Mapping, kept bool) {
 
 func (c *column) name() string {
 	l := c.by["rename"]
-	if l == nil || c.source.Name == "[]" {
+	if l == nil || c.source.Name == "[]" || slices.Contains(c.costlyRenames, l) {
 		return c.source.Name
 	}
 	name, err := l.rename.Render("rename", c.candidate.facts)
+	if sandbox.PassedLimit(err) {
+		c.costlyRenames = append(c.costlyRenames, l)
+	}
 	switch {
 	case err != nil:
 		c.fail(l, "bad_template", "rename: "+err.Error(), "")

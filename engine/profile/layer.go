@@ -11,7 +11,6 @@ import (
 	"github.com/typejig/typejig/engine/internal/sandbox"
 	"github.com/typejig/typejig/engine/schema"
 	"github.com/typejig/typejig/internal/suggest"
-	"github.com/typejig/typejig/internal/yamlfile"
 )
 
 const overrideLabel = "override"
@@ -39,7 +38,7 @@ func compileLayer(label string, t Target, report *faults) *layer {
 	l.checkConversion(report)
 	if t.Rename != nil {
 		var err error
-		if l.rename, err = sandbox.ParseTemplates(map[string]yamlfile.Text{"rename": {Value: *t.Rename}}, nil); err == nil {
+		if l.rename, err = sandbox.ParseName("rename", *t.Rename); err == nil {
 			_, err = l.rename.Render("rename", facts{Name: "name"})
 		}
 		if err != nil {

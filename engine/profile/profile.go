@@ -53,11 +53,14 @@ type rule struct {
 }
 
 // Parse reads a profile, which is named after its file. The error is for text
-// that is no profile at all; faults in rules become the profile's findings.
-// Only a Library follows include.
+// that is no profile at all, or too large a one; faults in rules become the
+// profile's findings. Only a Library follows include.
 func Parse(fileName string, data []byte) (*Profile, error) {
 	var f file
 	if err := yamlfile.Decode(fileName, data, &f, nil); err != nil {
+		return nil, err
+	}
+	if err := f.checkSize(); err != nil {
 		return nil, err
 	}
 	name, _ := yamlfile.Name(fileName)

@@ -58,6 +58,8 @@ type resolver struct {
 	overrides, fed map[string]*layer
 	// paths has every name that an override could use.
 	paths map[string]bool
+	// costlyRenames have passed a limit, and are not run for further columns.
+	costlyRenames []*layer
 }
 
 func resolve(request Request, subject subject) *Result {
