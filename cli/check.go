@@ -8,7 +8,6 @@ import (
 
 	"github.com/typejig/typejig/cli/internal/project"
 	"github.com/typejig/typejig/cli/internal/report"
-	"github.com/typejig/typejig/engine/schema"
 )
 
 const strictUsage = "also fail on any warning finding, and on any lossy or unsupported column"
@@ -69,24 +68,8 @@ func check(in *invocation) error {
 		return errReported
 	}
 	for _, e := range exports {
-		if err := in.checkStrictly(e); err != nil {
+		if err := e.CheckStrictly(); in.Strict && err != nil {
 			return fmt.Errorf("%s: %w", e.Name, err)
-		}
-	}
-	return nil
-}
-
-// checkStrictly returns what --strict, if it is given, has against an export.
-func (in *invocation) checkStrictly(e *project.Export) error {
-	if !in.Strict {
-		return nil
-	}
-	if len(e.Findings) > 0 {
-		return fmt.Errorf("--strict fails on the warning %s", e.Findings[0].Code)
-	}
-	for _, m := range e.Layout.Columns {
-		if m.Fidelity == schema.Lossy || m.Fidelity == schema.Unsupported {
-			return fmt.Errorf("--strict fails on the %s column %q", m.Fidelity, m.Name)
 		}
 	}
 	return nil

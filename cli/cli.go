@@ -10,13 +10,17 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/typejig/typejig/cli/internal/project"
 	"github.com/typejig/typejig/cli/internal/report"
+	"github.com/typejig/typejig/engine/export"
+	"github.com/typejig/typejig/internal/serverurl"
 )
 
 // The exit codes.
@@ -29,12 +33,41 @@ const (
 // errReported fails a command that has already said why.
 var errReported = errors.New("reported")
 
+// interruptDeadline is how long a command gets to clean up after a signal. Schedulers tend to allow ten seconds.
+const interruptDeadline = 8 * time.Second
+
 // Main runs typejig with the arguments after the program's name, and returns its exit code.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 
+	// A closed pipe is then a write that fails, rather than the end of the process in mid-run.
+	closedPipes := make(chan os.Signal, 1)
+	signal.Notify(closedPipes, syscall.SIGPIPE)
+	defer signal.Stop(closedPipes)
+
+	secrets := serverurl.FindSecrets(slices.Concat(args, os.Environ()), export.FolderName)
+	results, messages := &output{to: stdout, secrets: secrets}, &output{to: stderr, secrets: secrets}
+	exitCode := make(chan int, 1)
+	go func() { exitCode <- execute(ctx, args, stdin, results, messages) }()
+	select {
+	case code := <-exitCode:
+		return code
+	case <-ctx.Done():
+	}
+	// Some work heeds no context: a template, a read of standard input, or a write to a full pipe.
+	select {
+	case code := <-exitCode:
+		return code
+	case <-time.After(interruptDeadline):
+		go printError(messages, errors.New("interrupted, and ended before the clean-up was done"))
+		time.Sleep(100 * time.Millisecond) // standard error may be the pipe that is full
+		return exitFailure
+	}
+}
+
+func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr *output) int {
 	root := newRoot()
 	root.SetArgs(append([]string{}, args...))
 	root.SetIn(stdin)
@@ -43,9 +76,14 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	command, err := root.ExecuteContextC(ctx)
 	failure, ran := errors.AsType[runError](err)
 	_, misused := errors.AsType[project.UsageError](failure.error)
+	// A reader that has seen enough, such as head, needs no message.
+	if lost := stdout.failure(); lost != nil && !errors.Is(lost, syscall.EPIPE) {
+		printError(stderr, fmt.Errorf("the output is incomplete: %w", lost))
+	}
 	switch {
-	case err == nil:
+	case err == nil && stdout.failure() == nil:
 		return exitOK
+	case err == nil:
 	case !ran || misused:
 		printError(stderr, err)
 		fmt.Fprintf(stderr, "Run '%s --help' for usage.\n", command.CommandPath())
@@ -106,16 +144,29 @@ type invocation struct {
 	ctx            context.Context
 	args           []string
 	stdout, stderr io.Writer
+	// progress is set once a run of exports has begun.
+	progress *report.Progress
 }
 
 // action adapts a command's work to cobra: it reads the settings, and opens and closes the project.
 func action(run func(*invocation) error) func(*cobra.Command, []string) error {
+	return unpreparedAction(func(in *invocation) error {
+		if err := in.Prepare(); err != nil {
+			return err
+		}
+		return run(in)
+	})
+}
+
+// unpreparedAction is action for work that prepares the project itself.
+func unpreparedAction(run func(*invocation) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) (err error) {
 		in := &invocation{ctx: command.Context(), args: args, stdout: command.OutOrStdout(), stderr: command.ErrOrStderr()}
 		if in.settings, err = readSettings(command.Flags()); err != nil {
 			return err
 		}
-		if in.Project, err = project.Open(in.Flags, command.InOrStdin()); err == nil {
+		if in.Project, err = project.Read(in.Flags, command.InOrStdin()); err == nil {
+			in.OnEvent = in.show
 			err = errors.Join(run(in), in.Close())
 		}
 		if err != nil {

@@ -40,12 +40,15 @@ func diff(in *invocation) error {
 	}
 	compare := in.compareWithCatalog
 	if in.To != "" {
-		destination, err := in.openDestination()
+		destination, err := in.OpenDestination(in.ctx, in.To)
 		if err != nil {
 			return err
 		}
 		defer destination.Close()
-		compare = destination.compare
+		compare = func(e *project.Export) (report.Difference, error) {
+			changes, err := destination.Compare(in.ctx, e)
+			return report.Difference{Name: e.Name, Changes: changes}, err
+		}
 	}
 	var differences []report.Difference
 	for _, e := range exports {
@@ -82,35 +85,6 @@ func (in *invocation) compareWithCatalog(e *project.Export) (d report.Difference
 		}
 	}
 	return d, nil
-}
-
-// compare lists what keeps a live table from holding an export's values.
-func (d *destination) compare(e *project.Export) (report.Difference, error) {
-	difference := report.Difference{Name: e.Name}
-	if e.Vanished {
-		return difference, nil
-	}
-	load, err := d.plan(&e.Types, e.Layout, e.Encoding, nil)
-	if err != nil {
-		return difference, err
-	}
-	existing, err := d.Columns(d.in.ctx, load.Table.Schema, load.Plan.TableName())
-	if err != nil {
-		return difference, err
-	}
-	if len(existing) == 0 {
-		difference.Changes = []catalog.Change{{Class: catalog.Safe, Kind: "added", To: "the database has no table " + load.Plan.TableName()}}
-		return difference, nil
-	}
-	shortfalls, err := load.Plan.Shortfalls(existing)
-	for _, s := range shortfalls {
-		change := catalog.Change{Class: catalog.Breaking, Kind: "narrower", Column: s.Column, From: s.Has, To: s.Needs}
-		if s.Has == "" {
-			change.Kind = "missing"
-		}
-		difference.Changes = append(difference.Changes, change)
-	}
-	return difference, err
 }
 
 func (in *invocation) printDifferences(differences []report.Difference) error {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -9,14 +8,6 @@ import (
 )
 
 const maxFailuresNamed = 20
-
-// failed prints why one export failed, if it did, so that the others can go on.
-func (in *invocation) failed(name string, err error) bool {
-	if err != nil && !errors.Is(err, errReported) {
-		printError(in.stderr, fmt.Errorf("%s: %w", name, err))
-	}
-	return err != nil
-}
 
 // summarize is the error of a command that worked on several exports.
 func summarize(failed []string, total int, work string) error {

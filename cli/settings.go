@@ -21,7 +21,7 @@ const (
 )
 
 // neverEmpty are the flags whose absence sends rows elsewhere, or nowhere.
-var neverEmpty = []string{"config", "source", "query", "out", "to"}
+var neverEmpty = []string{"config", "source", "query", "out", "to", "run-id"}
 
 // settings are a command's flags, with TYPEJIG_* variables for those not given.
 type settings struct {
@@ -31,6 +31,8 @@ type settings struct {
 	TypeReport  bool          `koanf:"type-report"`
 	View        bool          `koanf:"view"`
 	Resume      bool          `koanf:"resume"`
+	RunID       string        `koanf:"run-id"`
+	Consistent  bool          `koanf:"consistent"`
 	Validate    bool          `koanf:"validate"`
 	ForceUnlock bool          `koanf:"force-unlock"`
 	Data        bool          `koanf:"data"`
@@ -71,7 +73,17 @@ func readSettings(flags *pflag.FlagSet) (s settings, err error) {
 	if err != nil {
 		return s, err
 	}
-	return s, k.Unmarshal("", &s)
+	if err := k.Unmarshal("", &s); err != nil {
+		return s, err
+	}
+	// An empty list is a choice of its own here.
+	if len(s.Flags.OmitSchema) == 0 {
+		s.Flags.OmitSchema = nil
+		if flags.Changed("omit-schema") {
+			s.Flags.OmitSchema = []string{}
+		}
+	}
+	return s, nil
 }
 
 // addChoice adds a flag that takes one of a few words.
@@ -89,9 +101,11 @@ func addSourceFlags(command *cobra.Command) {
 	flags.StringArray("table", nil, "a table's `name` or a glob; repeatable (default every table)")
 	flags.StringArray("exclude", nil, "a `glob` of tables or files to leave out; repeatable")
 	flags.Bool("views", false, "let a glob match views too")
+	flags.StringSlice("omit-schema", nil, "the `schemas` whose tables' exports are named without them; '' for none")
 	flags.String("query", "", "`SQL` to read instead of a table")
 	flags.String("where", "", "an SQL `condition` on the rows")
 	flags.String("name", "", "the export's `name`; with a glob, the files are read as one")
+	flags.String("stall-timeout", "", "give up on a database or a bucket that is silent for this `time`, such as 10m")
 	addReadFlags(command)
 }
 
@@ -131,4 +145,8 @@ func addTargetFlags(command *cobra.Command) {
 func addTableFlags(command *cobra.Command) {
 	command.Flags().String("schema", "", "the target's `schema` or dataset")
 	addChoice(command, "if-exists", "what to do about a table that is already there", "fail", "replace", "append")
+}
+
+func addShrinkFlag(command *cobra.Command) {
+	command.Flags().String("max-shrink", "", "refuse a replace that takes more than this `percentage` of a table's rows")
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -71,7 +70,7 @@ func (in *invocation) printStatements(statement dialect.Statement) error {
 	if errorCount, _ := report.Findings(in.stderr, exports); errorCount > 0 {
 		return errReported
 	}
-	exports = withoutWithheld(exports)
+	exports = project.WithoutWithheld(exports)
 	report.Cautions(in.stderr, exports)
 	var scripts []string
 	for t, target := range in.Targets {
@@ -80,7 +79,7 @@ func (in *invocation) printStatements(statement dialect.Statement) error {
 		}
 		for _, e := range exports {
 			if e.Encoding.SpreadsheetSafe {
-				return fmt.Errorf("%s: %w", e.Name, errSpreadsheetSafe)
+				return fmt.Errorf("%s: %w", e.Name, project.ErrSpreadsheetSafe)
 			}
 			sql, err := e.Plans[t].Render(statement)
 			if err == nil && statement == schemaJSON {
@@ -103,5 +102,3 @@ func indentJSON(text string) (string, error) {
 	}
 	return indented.String(), nil
 }
-
-var errSpreadsheetSafe = errors.New("spreadsheet_safe changes text, so its files cannot be loaded: export without it")

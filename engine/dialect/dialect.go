@@ -35,8 +35,8 @@ func compile(name string, f file) (*Dialect, error) {
 		return nil, err
 	}
 	funcs := template.FuncMap{
-		"identifier": sandbox.Bounded(d.names.quote),
-		"literal":    sandbox.Bounded(d.names.literal),
+		"identifier": d.names.quote,
+		"literal":    d.names.literal,
 	}
 	var errs []error
 	for _, rule := range f.Native {

@@ -109,6 +109,13 @@ func marshal(value any) ([]byte, error) {
 	return []byte(text.String()), err
 }
 
+// ErrUnreadable matches the error for a manifest that is there, but is damaged or of a later release.
+var ErrUnreadable = errors.New("the manifest cannot be read")
+
+type unreadable struct{ error }
+
+func (unreadable) Is(target error) bool { return target == ErrUnreadable }
+
 // readJSON reads one of our files, unless a later release wrote it.
 func readJSON(ctx context.Context, folder Folder, path string, into any) error {
 	content, err := readFile(ctx, folder, path)
@@ -117,7 +124,7 @@ func readJSON(ctx context.Context, folder Folder, path string, into any) error {
 	}
 	var header struct{ Version int }
 	if err = json.Unmarshal(content, &header); err == nil && header.Version > formatVersion {
-		return fmt.Errorf("%s/%s has version %d: upgrade typejig to read it", folder, path, header.Version)
+		return unreadable{fmt.Errorf("%s/%s has version %d: upgrade typejig to read it", folder, path, header.Version)}
 	}
 	if err == nil && header.Version < 1 {
 		err = errors.New("it has no version")
@@ -126,7 +133,7 @@ func readJSON(ctx context.Context, folder Folder, path string, into any) error {
 		err = json.Unmarshal(content, into)
 	}
 	if err != nil {
-		return fmt.Errorf("%s/%s is damaged (%w): remove the folder and export again", folder, path, err)
+		return unreadable{fmt.Errorf("%s/%s is damaged (%w): remove the folder and export again", folder, path, err)}
 	}
 	return nil
 }

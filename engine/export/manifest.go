@@ -142,7 +142,7 @@ func readManifest(ctx context.Context, folder Folder, file string) (*Manifest, e
 	}
 	for _, recorded := range m.paths() {
 		if !isExportPath(recorded) {
-			return nil, fmt.Errorf("%s/%s is damaged: it lists %q, which is not a file of an export", folder, file, recorded)
+			return nil, unreadable{fmt.Errorf("%s/%s is damaged: it lists %q, which is not a file of an export", folder, file, recorded)}
 		}
 	}
 	return &m, nil

@@ -12,7 +12,7 @@ locate() {
 		"${unprivileged[@]}" test -x "$cache" || cache=/var/cache/typejig
 	fi
 	local server
-	server=$(from_conda postgres postgres postgresql || command -v postgres ||
+	server=$(from_conda pgext postgres "postgresql>=18" pgvector postgis || command -v postgres ||
 		printf '%s\n' /usr/lib/postgresql/*/bin/postgres | sort -V | tail -n 1)
 	[[ -x $server ]] && bin=$(dirname "$(readlink -f "$server")")
 }

@@ -152,21 +152,17 @@ func (p *Project) owns(e *entry, published *catalog.Entry) bool {
 	if source := published.Layout.Source; claimed || source.Schema == "" { // a file, or a query
 		return !claimed && sameSource && !source.Kind.IsDatabase()
 	}
-	tables := e.Table
-	if len(tables) == 0 {
-		tables = []string{"*"}
-	}
-	return slices.ContainsFunc(tables, func(table string) bool {
-		one := *e
-		one.Table = []string{table}
-		_, err := chooseRelations([]export.Relation{relationOf(published)}, one)
-		return err == nil
-	})
+	return slices.ContainsFunc(e.tables(), func(table string) bool { return e.picks(table, relationOf(published)) })
 }
 
 func relationOf(e *catalog.Entry) export.Relation {
 	source := e.Layout.Source
 	return export.Relation{Schema: source.Schema, Name: source.Name, View: e.View, Unqualified: !e.Qualified, Elsewhere: e.Qualified && source.Kind == schema.MySQLSource}
+}
+
+func isPublishedAs(r export.Relation, entry *catalog.Entry) bool {
+	was := relationOf(entry)
+	return was.Name == r.Name && (was.Schema == r.Schema || (was.Unqualified && r.Unqualified))
 }
 
 // fromCatalog returns an export that only the catalog knows.
@@ -192,17 +188,16 @@ func (p *Project) expandPublished(ctx context.Context, e *entry, use Use) (expor
 		}
 		return exports, nil
 	}
-	exports = p.expand(ctx, e)
+	exports = p.expand(ctx, e, published)
 	if len(published) == 0 || exports[0].sourceErr != nil {
 		return exports, nil
 	}
 	for _, x := range exports {
 		i := slices.IndexFunc(published, func(entry *catalog.Entry) bool {
-			was := relationOf(entry)
 			if named || x.relation.Name == "" {
 				return entry.Name == x.Name
 			}
-			return was.Name == x.relation.Name && (was.Schema == x.relation.Schema || (was.Unqualified && x.relation.Unqualified))
+			return isPublishedAs(x.relation, entry)
 		})
 		if i < 0 {
 			x.Withheld = !slices.ContainsFunc(x.keys(), func(key string) bool { return slices.Contains(e.Table, key) })

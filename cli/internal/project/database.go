@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/typejig/typejig/drivers/mysql"
@@ -21,7 +20,7 @@ func isDatabaseURL(location string) bool { return serverurl.Scheme(location) != 
 func (p *Project) connect(ctx context.Context, url string) connection {
 	c, tried := p.databases[url]
 	if !tried {
-		if c.Database, c.err = p.openDatabase(ctx, url); c.err == nil {
+		if c.Database, c.err = p.openDatabase(p.watched(ctx), url); c.err == nil {
 			p.closers = append(p.closers, c.Database)
 			c.relations, c.err = c.Relations(ctx)
 		}
@@ -44,35 +43,6 @@ func (p *Project) openDatabase(ctx context.Context, url string) (export.Database
 	return nil, fmt.Errorf("cannot read from %s: a source is a postgres://, mysql:// or mariadb:// URL, or a file", serverurl.Redact(url))
 }
 
-// tableExports returns an export, not yet described, for each table that an entry names.
-func (p *Project) tableExports(ctx context.Context, e entry, url string) ([]*Export, error) {
-	db := p.connect(ctx, url)
-	if db.err != nil {
-		return nil, db.err
-	}
-	if e.Query != "" {
-		return []*Export{{Name: e.Name, database: db.Database}}, nil
-	}
-	relations, err := chooseRelations(db.relations, e)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", serverurl.Redact(url), err)
-	}
-	if e.Name != "" && len(relations) > 1 {
-		return nil, fmt.Errorf("the name %q cannot serve %d tables: leave it out, and each export is named after its table", e.Name, len(relations))
-	}
-	severalSchemas := slices.ContainsFunc(relations, func(r export.Relation) bool { return r.Schema != relations[0].Schema })
-	exports := make([]*Export, len(relations))
-	for i, r := range relations {
-		exports[i] = &Export{Name: r.Name, database: db.Database, relation: r}
-		if e.Name != "" {
-			exports[i].Name = e.Name
-		} else if severalSchemas {
-			exports[i].Name = qualified(r)
-		}
-	}
-	return exports, nil
-}
-
 func qualified(r export.Relation) string { return r.Schema + "." + r.Name }
 
 func chooseRelations(all []export.Relation, e entry) ([]export.Relation, error) {
@@ -80,13 +50,9 @@ func chooseRelations(all []export.Relation, e entry) ([]export.Relation, error) 
 	if err != nil {
 		return nil, err
 	}
-	wanted := e.Table
-	if len(wanted) == 0 {
-		wanted = []string{"*"}
-	}
 	var chosen []export.Relation
 	taken := map[export.Relation]bool{}
-	for _, name := range wanted {
+	for _, name := range e.tables() {
 		found, err := findRelations(all, name, e.Views)
 		if err != nil {
 			return nil, err

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,14 +29,14 @@ func (p *Project) ProfilePath(name string) string {
 func (p *Project) Draft(described []*Export, files map[string][]byte) (draft *Project, exports []*Export, err error) {
 	draft = new(*p)
 	if content, edited := files[p.path]; edited {
-		if draft.file, err = parseFile(p.path, content); err != nil {
-			return nil, nil, err
+		if draft.file, draft.unsetVariables, err = parseFile(p.path, content); err != nil || draft.unsetVariables != nil {
+			return nil, nil, errors.Join(err, draft.unsetVariables)
 		}
 	}
-	if err := draft.openLibraries(); err != nil {
+	if err := draft.openProfiles(); err != nil {
 		return nil, nil, err
 	}
-	draft.Dialects, draft.Targets = p.Dialects, nil
+	draft.Targets = nil
 	for path, content := range files {
 		if name, _ := yamlfile.Name(path); path != p.path {
 			draft.Profiles.Draft(name, path, content)

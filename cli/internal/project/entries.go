@@ -18,9 +18,12 @@ import (
 // entry that --source makes.
 func (p *Project) entries(names []string) ([]entry, error) {
 	f := p.flags
+	if serverurl.Scheme(f.Name) != "" {
+		return nil, Usagef("--name takes the export's name: give a URL to --source or --to")
+	}
 	if f.Source == "" {
-		if len(f.Tables) > 0 || f.Query != "" || f.Name != "" {
-			return nil, Usagef("--table, --query and --name need --source; to act on some of a project's exports, name them as arguments")
+		if len(f.Tables) > 0 || f.Query != "" || f.Name != "" || f.OmitSchema != nil {
+			return nil, Usagef("--table, --query, --name and --omit-schema need --source; to act on some of a project's exports, name them as arguments")
 		}
 		return p.projectEntries()
 	}
@@ -32,14 +35,15 @@ func (p *Project) entries(names []string) ([]entry, error) {
 		swapped := p.file.Exports[i]
 		swapped.Name, swapped.Source = swapped.staticName(), source
 		if !isDatabaseURL(f.Source) && p.file.Sources[f.Source].URL.Value == "" {
-			swapped.Table, swapped.Query, swapped.Options.Where = nil, "", ""
+			swapped.Table, swapped.Query, swapped.Options.Where = nil, "", yamlfile.Text{}
 		}
 		return []entry{swapped}, nil
 	}
 	if f.Query != "" && len(f.Tables) > 0 {
 		return nil, Usagef("give --table or --query, not both")
 	}
-	e := entry{Name: f.Name, Source: source, Table: f.Tables, Query: f.Query, Exclude: f.Exclude, Views: f.Views}
+	e := entry{Name: f.Name, Source: source, Table: f.Tables, Query: f.Query, Exclude: f.Exclude, Views: f.Views, OmitSchema: f.OmitSchema}
+	_, e.hasNamedSource = p.file.Sources[f.Source]
 	if f.Query != "" {
 		e.Name = cmp.Or(e.Name, "query")
 	}
@@ -87,7 +91,7 @@ func (e entry) gives(name string) bool {
 
 // staticName returns the name of an entry's one export, if that is known without asking its source.
 func (e entry) staticName() string {
-	if e.Name != "" || len(e.Table) > 0 || serverurl.Scheme(e.Source.Value) != "" {
+	if e.Name != "" || len(e.Table) > 0 || e.hasNamedSource || serverurl.Scheme(e.Source.Value) != "" {
 		return e.Name
 	}
 	if source := e.Source.Value; strings.Contains(source, ".") && !hasGlob(source) && !variable.MatchString(source) {
@@ -118,6 +122,16 @@ func escapeCredential(before, value, after string) string {
 	return strings.ReplaceAll(url.QueryEscape(value), "+", "%20")
 }
 
+// optionsFor lays what the entry's tables have under any of an export's keys over some options.
+func (e entry) optionsFor(keys []string, options exportOptions) exportOptions {
+	for _, key := range keys {
+		if own, ok := e.Tables[key]; ok {
+			options = own.over(options)
+		}
+	}
+	return options
+}
+
 // over returns o with the gaps filled from base.
 func (o exportOptions) over(base exportOptions) exportOptions {
 	if o.Profiles == nil {
@@ -138,7 +152,11 @@ func (o exportOptions) over(base exportOptions) exportOptions {
 		o.Compression = cmp.Or(o.Compression, base.Compression)
 		o.SpreadsheetSafe = cmp.Or(o.SpreadsheetSafe, base.SpreadsheetSafe)
 	}
-	o.Where = cmp.Or(o.Where, base.Where)
+	if o.Where.Value == "" {
+		o.Where = base.Where
+	}
+	o.MinRows = cmp.Or(o.MinRows, base.MinRows)
+	o.MaxShrink = cmp.Or(o.MaxShrink, base.MaxShrink)
 	o.Namespace = cmp.Or(o.Namespace, base.Namespace)
 	o.Mode = cmp.Or(o.Mode, base.Mode)
 	if len(o.ChunkByKey) == 0 {
@@ -156,8 +174,11 @@ func (o exportOptions) over(base exportOptions) exportOptions {
 // options returns the export options that the flags set.
 func (f Flags) options() (exportOptions, error) {
 	o := exportOptions{
-		Where: f.Where, Mode: f.Mode, ChunkByKey: f.ChunkByKey, ChunkRows: f.ChunkRows, Parallel: f.Parallel, PartSize: f.PartSize,
+		Where: yamlfile.Text{Value: f.Where}, Mode: f.Mode, ChunkByKey: f.ChunkByKey, ChunkRows: f.ChunkRows, Parallel: f.Parallel, PartSize: f.PartSize,
 		FileFormat: f.FileFormat, Compression: f.Compression, Columns: map[string]profile.Override{},
+	}
+	if f.MinRows != 0 {
+		o.MinRows = &f.MinRows
 	}
 	for _, name := range f.Profiles {
 		o.Profiles = append(o.Profiles, yamlfile.Text{Value: name})

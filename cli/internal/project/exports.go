@@ -96,9 +96,12 @@ func (p *Project) Describe(ctx context.Context, names []string, use Use) ([]*Exp
 	if err != nil {
 		return nil, err
 	}
-	if exports, err = p.shard(exports); err != nil {
-		return nil, err
-	}
+	p.listed = exports
+	exports = keep(exports, func(e *Export) bool {
+		// With --source, the entry has had the flag already.
+		isExcluded := p.flags.Source == "" && p.excludedByFlag(append(e.keys(), e.Name))
+		return e.sourceErr != nil || (p.inShard(e.Name) && !isExcluded)
+	})
 	for _, e := range exports {
 		if e.Published != nil && use != Fresh && len(p.flags.Profiles)+len(p.flags.Columns) > 0 {
 			return nil, Usagef("%s is published, so the catalog decides its layout: leave out --profile and --column, or change the project and publish again", e.Name)
@@ -121,7 +124,7 @@ func (p *Project) Resolve(exports []*Export, named bool, use Use) error {
 		return err
 	}
 	var results []*profile.Result
-	partial := named || slices.ContainsFunc(exports, func(e *Export) bool { return len(e.table.Columns) == 0 })
+	partial := named || (len(p.flags.Exclude) > 0 && p.flags.Source == "") || slices.ContainsFunc(exports, func(e *Export) bool { return len(e.table.Columns) == 0 })
 	sharing := newSharedOverrides(exports, partial, p.flags.Shard != "")
 	for _, e := range exports {
 		e.options = sharing.options(e, flagOptions)
@@ -183,10 +186,12 @@ func (p *Project) list(ctx context.Context, entries []entry, names []string, use
 }
 
 // expand returns the exports of an entry, or one that says why there are none.
-func (p *Project) expand(ctx context.Context, e *entry) (exports []*Export) {
+func (p *Project) expand(ctx context.Context, e *entry, published []*catalog.Entry) (exports []*Export) {
 	location, connection, err := p.locate(e.Source)
 	if err == nil && isDatabaseURL(location) {
-		exports, err = p.tableExports(ctx, *e, location)
+		exports, err = p.tableExports(ctx, *e, location, func(r export.Relation) bool {
+			return slices.ContainsFunc(published, func(entry *catalog.Entry) bool { return isPublishedAs(r, entry) })
+		})
 	} else if err == nil {
 		exports, err = p.fileExports(*e, location)
 	}
@@ -261,25 +266,4 @@ func checkCollisions(exports []*Export, sort, fix string, name func(*Export) str
 		other.fail(e.entry.Options.At, "duplicate_export", message, fix)
 		e.fail(e.entry.Options.At, "duplicate_export", message, fix)
 	}
-}
-
-// FolderNames returns the folders under Out that hold the named exports, or all
-// of the project's, without reaching any source. It returns none where only
-// Out itself can tell.
-func (p *Project) FolderNames(names []string) (folders []string) {
-	if len(names) == 0 && p.flags.Name != "" {
-		names = []string{p.flags.Name}
-	}
-	if len(names) == 0 && p.flags.Source == "" && p.flags.Out == "" {
-		for _, e := range p.file.Exports {
-			names = append(names, e.staticName())
-		}
-		if slices.Contains(names, "") {
-			return nil
-		}
-	}
-	for _, name := range names {
-		folders = append(folders, export.FolderName(name))
-	}
-	return folders
 }

@@ -20,18 +20,20 @@ const fileVersion = 1
 
 // file is typejig.yaml. The URLs of sources are expanded only when they are
 // used, so that a command needs no secret for a server that it does not reach.
+// Keys that are tagged late do not matter to a load, which may lack their variables.
 type file struct {
 	Version          *int                      `yaml:"version"`
 	Sources          map[string]sourceEntry    `yaml:"sources"`
-	DefaultProfiles  []yamlfile.Text           `yaml:"default_profiles"`
-	RequiredProfiles []yamlfile.Text           `yaml:"required_profiles"`
-	ProfilePaths     []yamlfile.Text           `yaml:"profile_paths"`
+	DefaultProfiles  []yamlfile.Text           `yaml:"default_profiles,late"`
+	RequiredProfiles []yamlfile.Text           `yaml:"required_profiles,late"`
+	ProfilePaths     []yamlfile.Text           `yaml:"profile_paths,late"`
 	TemplatePaths    []yamlfile.Text           `yaml:"template_paths"`
 	Out              string                    `yaml:"out"`
-	Parallel         int                       `yaml:"parallel"`
-	PartSize         string                    `yaml:"part_size"`
-	Catalog          string                    `yaml:"catalog"`
-	Policy           policyEntry               `yaml:"policy"`
+	Parallel         int                       `yaml:"parallel,late"`
+	PartSize         string                    `yaml:"part_size,late"`
+	Catalog          string                    `yaml:"catalog,late"`
+	MaxShrink        yamlfile.Text             `yaml:"max_shrink"`
+	Policy           policyEntry               `yaml:"policy,late"`
 	Targets          map[string]targetSettings `yaml:"targets"`
 	Exports          []entry                   `yaml:"exports"`
 	At               schema.Position
@@ -47,8 +49,8 @@ type policyEntry struct {
 }
 
 type targetSettings struct {
-	Location       string           `yaml:"location"`
-	Schema         string           `yaml:"schema"`
+	Location       string           `yaml:"location,late"`
+	Schema         yamlfile.Text    `yaml:"schema,late"`
 	IdentifierCase dialect.Case     `yaml:"identifier_case"`
 	IfExists       dialect.IfExists `yaml:"if_exists"`
 	TableOptions   tableOptions     `yaml:"table_options"`
@@ -60,58 +62,61 @@ type tableOptions map[string][]string
 
 // entry is an item of exports. It stands for one export, or for one a table or file.
 type entry struct {
-	Name    string                   `yaml:"name"`
-	Source  yamlfile.Text            `yaml:"source,raw"`
-	Table   []string                 `yaml:"table"`
-	Query   string                   `yaml:"query"`
-	Feed    string                   `yaml:"feed"`
-	Exclude []string                 `yaml:"exclude"`
-	Views   bool                     `yaml:"views"`
-	Tables  map[string]exportOptions `yaml:"tables"`
-	Read    duckdb.Options           `yaml:"read"`
-	Options exportOptions            `yaml:",inline"`
+	Name       string                   `yaml:"name"`
+	Source     yamlfile.Text            `yaml:"source,raw"`
+	Table      []string                 `yaml:"table"`
+	Query      string                   `yaml:"query,late"`
+	Feed       string                   `yaml:"feed,late"`
+	Exclude    []string                 `yaml:"exclude"`
+	Views      bool                     `yaml:"views"`
+	OmitSchema []string                 `yaml:"omit_schema,late"`
+	Tables     map[string]exportOptions `yaml:"tables"`
+	Read       duckdb.Options           `yaml:"read,late"`
+	Options    exportOptions            `yaml:",inline"`
+
+	// hasNamedSource is set if Source is a key of the project's sources.
+	hasNamedSource bool
 }
 
 // exportOptions are the keys that an entry sets for all its tables, and tables for one.
 type exportOptions struct {
-	Profiles        []yamlfile.Text             `yaml:"profiles"`
-	Columns         map[string]profile.Override `yaml:"columns"`
-	Where           string                      `yaml:"where"`
-	Namespace       string                      `yaml:"namespace"`
-	Mode            string                      `yaml:"mode"`
-	ChunkByKey      []string                    `yaml:"chunk_by_key"`
-	ChunkRows       int                         `yaml:"chunk_rows"`
-	Parallel        int                         `yaml:"parallel"`
-	PartSize        string                      `yaml:"part_size"`
-	FileFormat      string                      `yaml:"file_format"`
-	Compression     string                      `yaml:"compression"`
-	SpreadsheetSafe *bool                       `yaml:"spreadsheet_safe"`
-	TargetTable     string                      `yaml:"target_table"`
-	TableOptions    map[string]tableOptions     `yaml:"table_options"`
+	Profiles        []yamlfile.Text             `yaml:"profiles,late"`
+	Columns         map[string]profile.Override `yaml:"columns,late"`
+	Where           yamlfile.Text               `yaml:"where,late"`
+	Namespace       string                      `yaml:"namespace,late"`
+	Mode            string                      `yaml:"mode,late"`
+	ChunkByKey      []string                    `yaml:"chunk_by_key,late"`
+	ChunkRows       int                         `yaml:"chunk_rows,late"`
+	Parallel        int                         `yaml:"parallel,late"`
+	PartSize        string                      `yaml:"part_size,late"`
+	FileFormat      string                      `yaml:"file_format,late"`
+	Compression     string                      `yaml:"compression,late"`
+	SpreadsheetSafe *bool                       `yaml:"spreadsheet_safe,late"`
+	MinRows         *int                        `yaml:"min_rows,late"`
+	MaxShrink       yamlfile.Text               `yaml:"max_shrink"`
+	TargetTable     string                      `yaml:"target_table,late"`
+	TableOptions    map[string]tableOptions     `yaml:"table_options,late"`
 	At              schema.Position
-}
-
-func readFile(path string) (f file, err error) {
-	data, err := yamlfile.ReadPath(path)
-	if err != nil {
-		return f, err
-	}
-	return parseFile(path, data)
 }
 
 func init() {
 	yamlfile.Schemas["project"] = func() *yamlfile.Schema { return yamlfile.SchemaOf[file](help.Of) }
 }
 
-func parseFile(path string, data []byte) (f file, err error) {
+// parseFile reports the variables that are not set in late keys apart from its other errors.
+func parseFile(path string, data []byte) (f file, unset, err error) {
 	expand := func(value string) (string, error) { return expandVariables(value, nil) }
-	if err := yamlfile.Decode(path, data, &f, expand); err != nil {
-		return f, err
+	if unset, err = yamlfile.DecodeLate(path, data, &f, expand); err != nil {
+		return f, unset, err
 	}
 	if f.Version != nil && *f.Version != fileVersion {
-		return f, fmt.Errorf("%s: version %d is not one that this typejig reads: write version: %d, or upgrade", f.At, *f.Version, fileVersion)
+		return f, unset, fmt.Errorf("%s: version %d is not one that this typejig reads: write version: %d, or upgrade",
+			f.At, *f.Version, fileVersion)
 	}
-	return f, nil
+	for i, e := range f.Exports {
+		_, f.Exports[i].hasNamedSource = f.Sources[e.Source.Value]
+	}
+	return f, unset, nil
 }
 
 var variable = regexp.MustCompile(`\$?\$\{(\w+)\}`)

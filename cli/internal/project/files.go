@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -33,13 +34,10 @@ func (p *Project) fileExports(e entry, location string) ([]*Export, error) {
 	if len(e.Table) > 0 || e.Query != "" {
 		return nil, fmt.Errorf("%s is a file, so it has no table or query: remove that setting", location)
 	}
-	excluded, err := pattern.Compile(e.Exclude...)
-	if err != nil {
+	if _, err := pattern.Compile(e.Exclude...); err != nil {
 		return nil, err
 	}
-	paths = keep(paths, func(path string) bool {
-		return !excluded.Match(filepath.Base(path)) && !excluded.Match(fileExportName(path))
-	})
+	paths = slices.DeleteFunc(paths, e.excludesFile)
 	if len(paths) == 0 {
 		return nil, errors.New("exclude leaves no file")
 	}
@@ -53,6 +51,33 @@ func (p *Project) fileExports(e entry, location string) ([]*Export, error) {
 	return exports, nil
 }
 
+func (e entry) excludesFile(path string) bool {
+	excluded, _ := pattern.Compile(e.Exclude...) // a bad pattern fails the export
+	return excluded.Match(filepath.Base(path)) || excluded.Match(fileExportName(path))
+}
+
+// connectionString finds what may hold a password, and so is not repeated in a message.
+var connectionString = regexp.MustCompile(`(?i)(^[^/]*@|:.*@|password=)`)
+
+var globSymbol = regexp.MustCompile(`[*?\[\]{}]`)
+
+// asGlob takes the leading folders of a location as they are spelled, for as long as they exist under that name.
+// So a project may lie in a folder whose name has brackets.
+func asGlob(location string) string {
+	for end := len(location); end > 0; {
+		end = strings.LastIndex(location[:end], "/")
+		if info, err := os.Stat(location[:max(end, 0)]); err == nil && info.IsDir() {
+			return globSymbol.ReplaceAllString(location[:end], `\$0`) + location[end:]
+		}
+	}
+	return location
+}
+
+func globMatches(location, path string) bool {
+	matches, _ := doublestar.Match(asGlob(location), path) // a bad pattern fails the export
+	return matches || location == path
+}
+
 func (p *Project) findFiles(location string) ([]string, error) {
 	info, err := os.Stat(location)
 	switch {
@@ -62,8 +87,13 @@ func (p *Project) findFiles(location string) ([]string, error) {
 		return nil, fmt.Errorf("%s is a folder: name a file, or a glob such as %q", location, filepath.Join(location, "*.csv"))
 	case isDatabaseURL(location):
 		return nil, fmt.Errorf("%s is not a file: to see a table's columns, use check --source", serverurl.Redact(location))
-	case strings.Contains(location, "@") || strings.Contains(strings.ToLower(location), "password="):
-		// This may be a connection string, so it is not repeated.
+	}
+	var paths []string
+	if hasGlob(location) {
+		paths, err = doublestar.FilepathGlob(asGlob(location), doublestar.WithFilesOnly(), doublestar.WithFailOnIOErrors())
+	}
+	switch {
+	case len(paths) == 0 && connectionString.MatchString(location):
 		return nil, errors.New("the source is neither a file nor a URL such as postgres://user:password@host/database or mysql://user:password@host/database")
 	case !hasGlob(location) && filepath.Ext(location) == "" && len(p.file.Sources) > 0:
 		name := filepath.Base(location)
@@ -71,7 +101,6 @@ func (p *Project) findFiles(location string) ([]string, error) {
 	case !hasGlob(location):
 		return nil, fmt.Errorf("cannot read %s: %w", location, errors.Unwrap(err))
 	}
-	paths, err := doublestar.FilepathGlob(location, doublestar.WithFilesOnly(), doublestar.WithFailOnIOErrors())
 	if err == nil && len(paths) == 0 {
 		err = errors.New("no file matches")
 	}

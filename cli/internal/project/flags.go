@@ -7,13 +7,14 @@ import "fmt"
 type Flags struct {
 	Config string `koanf:"config"`
 
-	Source  string   `koanf:"source"`
-	Tables  []string `koanf:"table"`
-	Exclude []string `koanf:"exclude"`
-	Views   bool     `koanf:"views"`
-	Query   string   `koanf:"query"`
-	Where   string   `koanf:"where"`
-	Name    string   `koanf:"name"`
+	Source     string   `koanf:"source"`
+	Tables     []string `koanf:"table"`
+	Exclude    []string `koanf:"exclude"`
+	Views      bool     `koanf:"views"`
+	OmitSchema []string `koanf:"omit-schema"`
+	Query      string   `koanf:"query"`
+	Where      string   `koanf:"where"`
+	Name       string   `koanf:"name"`
 
 	Encoding    string `koanf:"encoding"`
 	Locale      string `koanf:"locale"`
@@ -36,6 +37,10 @@ type Flags struct {
 	Location string   `koanf:"location"`
 	Schema   string   `koanf:"schema"`
 	IfExists string   `koanf:"if-exists"`
+
+	MinRows      int    `koanf:"min-rows"`
+	MaxShrink    string `koanf:"max-shrink"`
+	StallTimeout string `koanf:"stall-timeout"`
 }
 
 // UsageError is a mistake in how a command was called, rather than in a file or in data.

@@ -25,7 +25,7 @@ const (
 
 func (e *Export) chooseMode() {
 	o, source := e.options, e.Layout.Source
-	if o.Where != "" && !source.Kind.IsDatabase() {
+	if o.Where.Value != "" && !source.Kind.IsDatabase() {
 		e.fail(o.At, "bad_setting", "where filters a table, not a file", "remove it")
 	}
 	switch mode := strings.ToLower(o.Mode); {
@@ -57,6 +57,9 @@ func (p *Project) chooseSizes(e *Export) {
 		e.fail(o.At, "bad_setting", fmt.Sprintf("parallel is from 1 to %d, and chunk_rows at least 1", maxParallel), "")
 		e.Parallel = 1
 	}
+	if valueOr(o.MinRows, 0) < 0 {
+		e.fail(o.At, "bad_setting", "min_rows is negative", "write the fewest rows that the export should have")
+	}
 	if written := cmp.Or(o.PartSize, p.file.PartSize); written != "" {
 		size, err := humanize.ParseBytes(written)
 		e.PartSize = int64(size)
@@ -84,20 +87,26 @@ func (p *Project) shareWorkers(exports []*Export) {
 	}
 }
 
-// shard goes by a hash of each name, so that processes agree even if they list different tables.
-// Share N is share 0, so that schedulers may count from either.
-func (p *Project) shard(exports []*Export) ([]*Export, error) {
+// shard is one of count shares of the exports. The zero value has them all.
+type shard struct{ share, count uint64 }
+
+// parseShard takes share N for share 0, so that schedulers may count from either.
+func (p *Project) parseShard() error {
 	if p.flags.Shard == "" {
-		return exports, nil
+		return nil
 	}
 	k, n, _ := strings.Cut(p.flags.Shard, "/")
 	share, shareErr := strconv.ParseUint(k, 10, 31)
 	count, countErr := strconv.ParseUint(n, 10, 31)
 	if shareErr != nil || countErr != nil || count == 0 || share > count {
-		return nil, Usagef("--shard takes K/N, with K from 1 to N (or from 0 to N-1), not %q", p.flags.Shard)
+		return Usagef("--shard takes K/N, with K from 1 to N (or from 0 to N-1), not %q", p.flags.Shard)
 	}
-	return keep(exports, func(e *Export) bool {
-		hash := sha256.Sum256([]byte(strings.ToLower(e.Name)))
-		return e.sourceErr != nil || binary.BigEndian.Uint64(hash[:])%count == share%count
-	}), nil
+	p.shard = shard{share: share % count, count: count}
+	return nil
+}
+
+// inShard goes by a hash of the name, so that processes agree even if they list different tables.
+func (p *Project) inShard(name string) bool {
+	hash := sha256.Sum256([]byte(strings.ToLower(name)))
+	return p.shard.count == 0 || binary.BigEndian.Uint64(hash[:])%p.shard.count == p.shard.share
 }

@@ -35,11 +35,7 @@ func (s sharedOverrides) options(e *Export, flags exportOptions) exportOptions {
 	if e.entry.staticName() == "" {
 		options.Columns = s.share(options.Columns, e, s.byEntry[e.entry], s.partial)
 	}
-	for _, key := range e.keys() {
-		if own, ok := e.entry.Tables[key]; ok {
-			options = own.over(options)
-		}
-	}
+	options = e.entry.optionsFor(e.keys(), options)
 	flags.Columns = s.share(flags.Columns, e, s.exports, s.sharded)
 	return flags.over(options)
 }

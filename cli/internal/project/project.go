@@ -7,11 +7,14 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"sync"
+	"time"
 
 	"github.com/typejig/typejig/engine/catalog"
 	"github.com/typejig/typejig/engine/dialect"
 	"github.com/typejig/typejig/engine/export"
 	"github.com/typejig/typejig/engine/profile"
+	"github.com/typejig/typejig/internal/pattern"
 	"github.com/typejig/typejig/internal/serverurl"
 	"github.com/typejig/typejig/internal/yamlfile"
 )
@@ -24,6 +27,8 @@ type Project struct {
 	Targets []*dialect.Dialect
 	// Out is the folder or URI under which the exports lie.
 	Out string
+	// OnEvent, if set, is told what goes on, one event at a time.
+	OnEvent func(Event)
 
 	file     file
 	path     string
@@ -37,6 +42,13 @@ type Project struct {
 	// absentProfiles says that a folder of profiles is missing, which published exports can bear.
 	absentProfiles error
 	catalog        map[string][]*catalog.Entry
+	// unsetVariables are those that the project file has in keys which a load does without.
+	unsetVariables error
+	shard          shard
+	stallTimeout   time.Duration
+	// listed are the exports that the entries last gave, of all shards.
+	listed   []*Export
+	emitting *sync.Mutex
 }
 
 type connection struct {
@@ -48,24 +60,54 @@ type connection struct {
 // NoFile is the Flags.Config that keeps Open from looking for a project file.
 const NoFile = "\x00"
 
-// Open reads the project file that the flags name, or typejig.yaml if it is there.
-func Open(flags Flags, stdin io.Reader) (p *Project, err error) {
-	p = &Project{flags: flags, stdin: stdin, path: cmp.Or(flags.Config, defaultFile()), databases: map[string]connection{}, catalog: map[string][]*catalog.Entry{}}
+// Open is Read and Prepare.
+func Open(flags Flags, stdin io.Reader) (*Project, error) {
+	p, err := Read(flags, stdin)
+	if err != nil {
+		return nil, err
+	}
+	return p, p.Prepare()
+}
+
+// Read reads the project file that the flags name, or typejig.yaml if it is there.
+func Read(flags Flags, stdin io.Reader) (p *Project, err error) {
+	p = &Project{
+		flags: flags, stdin: stdin, path: cmp.Or(flags.Config, defaultFile()), emitting: new(sync.Mutex),
+		databases: map[string]connection{}, catalog: map[string][]*catalog.Entry{},
+	}
 	if p.path == NoFile {
 		p.path = ""
 	} else if p.path != "" {
-		if p.file, err = readFile(p.path); err != nil {
+		data, err := yamlfile.ReadPath(p.path)
+		if err != nil {
 			return nil, err
+		}
+		if p.file, p.unsetVariables, err = parseFile(p.path, data); err != nil {
+			return nil, errors.Join(err, p.unsetVariables)
 		}
 	}
 	p.Out = cmp.Or(flags.Out, p.resolvePath(cmp.Or(p.file.Out, "out")))
+	if p.stallTimeout, err = parseStallTimeout(flags.StallTimeout); err != nil {
+		return nil, err
+	}
+	if _, err := pattern.Compile(flags.Exclude...); err != nil {
+		return nil, Usagef("--exclude: %w", err)
+	}
+	return p, errors.Join(p.parseShard(), p.checkGuards())
+}
+
+// Prepare opens the profiles and templates, and fails if a variable of the project file is not set.
+func (p *Project) Prepare() (err error) {
+	if p.unsetVariables != nil {
+		return p.unsetVariables
+	}
 	if p.policy, err = p.file.Policy.resolve(); err != nil {
-		return nil, err
+		return err
 	}
-	if err := p.openLibraries(); err != nil {
-		return nil, err
+	if err := p.openProfiles(); err != nil {
+		return err
 	}
-	return p, p.chooseTargets()
+	return p.openDialects()
 }
 
 func defaultFile() string {
@@ -77,18 +119,22 @@ func defaultFile() string {
 	return ""
 }
 
-func (p *Project) openLibraries() error {
-	var profileFolders []string
-	profileFolders, p.absentProfiles = p.folders(p.file.ProfilePaths, "profiles")
-	templateFolders, err := p.folders(p.file.TemplatePaths, "templates")
+func (p *Project) openProfiles() (err error) {
+	var folders []string
+	folders, p.absentProfiles = p.folders(p.file.ProfilePaths, "profiles")
+	p.Profiles, err = profile.NewLibrary(folders...)
+	return err
+}
+
+func (p *Project) openDialects() error {
+	folders, err := p.folders(p.file.TemplatePaths, "templates")
 	if err != nil {
 		return err
 	}
-	if p.Profiles, err = profile.NewLibrary(profileFolders...); err != nil {
+	if p.Dialects, err = dialect.NewLibrary(folders...); err != nil {
 		return err
 	}
-	p.Dialects, err = dialect.NewLibrary(templateFolders...)
-	return err
+	return p.chooseTargets()
 }
 
 // folders resolves a list of folders. Only the default one may be missing.

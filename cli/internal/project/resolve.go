@@ -81,7 +81,10 @@ func (p *Project) plan(e *Export, use Use) error {
 		e.Types.TargetTable = e.Published.TargetTable
 	}
 	e.Findings = append(e.Findings, e.result.Findings...)
-	e.Layout, e.Traces, e.Where = e.result.Layout, e.result.Traces, e.options.Where
+	e.Layout, e.Traces, e.Where = e.result.Layout, e.result.Traces, e.options.Where.Value
+	if e.database != nil {
+		e.TextEncoding = cmp.Or(p.flags.Encoding, e.entry.Read.Encoding)
+	}
 	e.Types.Comment, e.Types.PrimaryKey = e.Layout.Source.Comment, e.Layout.PrimaryKey
 	if e.Reader != nil {
 		e.chooseMode()

@@ -78,7 +78,7 @@ func (p *Project) TargetTable(d *dialect.Dialect, types *export.TypeManifest, la
 	root := cmp.Or(p.flags.Location, settings.Location, Absolute(p.Out))
 	return dialect.Table{
 		Name: types.TargetTable, Layout: layout, Options: options,
-		Schema: cmp.Or(p.flags.Schema, settings.Schema), IdentifierCase: settings.IdentifierCase,
+		Schema: cmp.Or(p.flags.Schema, settings.Schema.Value), IdentifierCase: settings.IdentifierCase,
 		IfExists: cmp.Or(dialect.IfExists(p.flags.IfExists), settings.IfExists),
 		Files: dialect.Files{
 			Folder: strings.TrimSuffix(root, "/") + "/" + export.FolderName(types.Name) + "/" + export.DataFolder,

@@ -202,14 +202,9 @@ func Findings(w io.Writer, exports []*project.Export) (errors, warnings int) {
 func Cautions(w io.Writer, exports []*project.Export) {
 	for _, e := range exports {
 		for _, plan := range e.Plans {
-			PlanCautions(w, e.Name, plan)
+			for _, caution := range plan.Cautions {
+				fmt.Fprintln(w, Printable(e.Name+": "+caution.String()))
+			}
 		}
-	}
-}
-
-// PlanCautions is Cautions for one plan.
-func PlanCautions(w io.Writer, name string, plan *dialect.Plan) {
-	for _, caution := range plan.Cautions {
-		fmt.Fprintln(w, Printable(name+": "+caution.String()))
 	}
 }

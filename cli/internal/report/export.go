@@ -8,23 +8,12 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/typejig/typejig/cli/internal/project"
 	"github.com/typejig/typejig/engine/export"
 	"github.com/typejig/typejig/engine/schema"
 )
 
-// Outcome is how one export of a run ended.
-type Outcome struct {
-	Name   string
-	Folder string
-	// Result has no manifest if the export failed.
-	export.Result
-	Elapsed   time.Duration
-	Validated bool
-	Findings  []schema.Finding
-	Err       error
-}
-
-func (o Outcome) bytes() (total int64) {
+func bytesOf(o project.Outcome) (total int64) {
 	for _, part := range o.Parts {
 		total += part.Bytes
 	}
@@ -32,7 +21,7 @@ func (o Outcome) bytes() (total int64) {
 }
 
 // Exported prints a finished export, with the misfits that it let through.
-func Exported(w io.Writer, o Outcome) {
+func Exported(w io.Writer, o project.Outcome) {
 	m := o.Manifest
 	how := fmt.Sprintf("%.1fs", o.Elapsed.Seconds())
 	if o.Skipped {
@@ -43,8 +32,11 @@ func Exported(w io.Writer, o Outcome) {
 	if o.Validated {
 		how += ", validated"
 	}
+	if o.CountUnconfirmed {
+		how += " but for the source's count"
+	}
 	fmt.Fprintln(w, Printable(fmt.Sprintf("%s: %s in %s, %s, %s -> %s",
-		o.Name, Count(m.Rows, "row"), Count(len(m.Parts), "part"), humanize.Bytes(uint64(o.bytes())), how, o.Folder)))
+		o.Name, Count(m.Rows, "row"), Count(len(m.Parts), "part"), humanize.Bytes(uint64(bytesOf(o))), how, o.Folder)))
 	for _, misfits := range m.Misfits {
 		fmt.Fprintln(w, Printable(fmt.Sprintf("  %s: %s changed by on_misfit: %s", misfits.Column, Count(misfits.Count, "misfit"), misfits.OnMisfit)))
 		for _, sample := range misfits.Samples {
@@ -54,7 +46,7 @@ func Exported(w io.Writer, o Outcome) {
 }
 
 // ExportedJSON prints a run's summary for a scheduler.
-func ExportedJSON(w io.Writer, outcomes []Outcome) error {
+func ExportedJSON(w io.Writer, outcomes []project.Outcome) error {
 	type misfits struct {
 		export.Misfits
 		Samples []export.Sample `json:"samples"`
@@ -70,16 +62,20 @@ func ExportedJSON(w io.Writer, outcomes []Outcome) error {
 		Seconds  float64          `json:"seconds"`
 		Misfits  []misfits        `json:"misfits"`
 		Findings []schema.Finding `json:"findings"`
+		Load     *loadSummary     `json:"load,omitempty"`
 	}
 	all := make([]summary, len(outcomes))
 	for i, o := range outcomes {
 		s := &all[i]
 		*s = summary{Name: o.Name, Status: "ok", Folder: o.Folder, Seconds: o.Elapsed.Round(time.Millisecond).Seconds(), Misfits: []misfits{}, Findings: orEmpty(o.Findings)}
 		if o.Manifest != nil {
-			s.Rows, s.Parts, s.Bytes = o.Rows, len(o.Parts), o.bytes()
+			s.Rows, s.Parts, s.Bytes = o.Rows, len(o.Parts), bytesOf(o)
 			for _, tally := range o.Misfits {
 				s.Misfits = append(s.Misfits, misfits{tally, orEmpty(tally.Samples)})
 			}
+		}
+		if o.Load != nil {
+			s.Load = new(summarizeLoad(*o.Load))
 		}
 		switch fault := slices.IndexFunc(o.Findings, func(f schema.Finding) bool { return f.Severity == schema.Error }); {
 		case fault >= 0:

@@ -25,6 +25,8 @@ type Progress struct {
 	mu sync.Mutex
 	// bar is nil for a log.
 	bar *progressbar.ProgressBar
+	// logged are the rows of the log's last line.
+	logged int64
 }
 
 // StartProgress takes the rows that are expected, which may be wrong or 0.
@@ -66,9 +68,12 @@ func (p *Progress) show(w io.Writer, expected int64, elapsed time.Duration) {
 	}
 	rate := float64(rows) / elapsed.Seconds()
 	line := fmt.Sprintf("progress: %s, %s a second", Count(rows, "row"), humanize.Comma(int64(rate)))
-	if rows > 0 && rows < expected {
+	if rows == p.logged { // an estimate would be made up
+		line = fmt.Sprintf("progress: still %s", Count(rows, "row"))
+	} else if rows > 0 && rows < expected {
 		line += fmt.Sprintf(", about %s left", time.Duration(float64(expected-rows)/rate)*time.Second)
 	}
+	p.logged = rows
 	fmt.Fprintln(w, line)
 }
 

@@ -31,6 +31,8 @@ func terminalOf(w io.Writer) (descriptor int, ok bool) {
 		return terminalOf(w.For)
 	case aroundBar:
 		return terminalOf(w.out)
+	case interface{ Unwrap() io.Writer }:
+		return terminalOf(w.Unwrap())
 	case *os.File:
 		return int(w.Fd()), term.IsTerminal(int(w.Fd()))
 	}

@@ -3,6 +3,7 @@ package report
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"strconv"
 	"strings"
@@ -28,6 +29,15 @@ func Printable(text string) string {
 		}
 	}
 	return escaped.String()
+}
+
+// Warning prints a warning about the export of a name or, if that is empty, about the whole run.
+func Warning(w io.Writer, name, message string) {
+	line := "warning: " + message
+	if name != "" {
+		line = name + ": " + line
+	}
+	fmt.Fprintln(w, Printable(line))
 }
 
 // Count spells a number of things: "1 row", "2,000 rows".

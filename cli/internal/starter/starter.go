@@ -56,6 +56,8 @@ func Files(path string, flags project.Flags, exports []*project.Export) (files [
 		project.Flags
 		URL, Column string
 		Failing     []string
+		// PinsNames is set if OmitSchema is to be written, even as an empty list.
+		PinsNames bool
 	}{Flags: flags}
 	if serverurl.Scheme(flags.Source) != "" {
 		view.URL, variable = withoutPassword(flags.Source)
@@ -69,6 +71,8 @@ func Files(path string, flags project.Flags, exports []*project.Export) (files [
 			view.Column = e.Layout.Columns[0].Source.Name
 		}
 	}
+	view.OmitSchema = project.OmitSchema(exports)
+	view.PinsNames = view.OmitSchema != nil
 	view.Exclude = slices.Concat(view.Exclude, view.Failing)
 	literal := func(text string) string { return strconv.Quote(strings.ReplaceAll(text, "${", "$${")) }
 	var text strings.Builder

@@ -38,9 +38,6 @@ var allowedFuncs = sync.OnceValue(func() template.FuncMap {
 	return funcs
 })
 
-// Bounded returns fn: ParseTemplates bounds every function that it is given.
-func Bounded(fn any) any { return fn }
-
 // metered wraps a function so that each call is paid for before it runs.
 func (m *meter) metered(name string, fn any) any {
 	if slices.Contains(choosing, name) {

@@ -1,0 +1,63 @@
+package project
+
+import (
+	"fmt"
+
+	"github.com/typejig/typejig/engine/schema"
+)
+
+// Event is something that a run tells its caller while it goes on. It is one of the types below.
+type Event interface{ isEvent() }
+
+// Planned comes before any row is read, with the exports and their findings.
+type Planned struct{ Exports []*Export }
+
+// Started comes when an export's turn has come, and nothing speaks against it.
+type Started struct{ Export *Export }
+
+// Progress counts rows that were written. It is negative for those that a retry discards.
+type Progress struct{ Rows int64 }
+
+// Exported comes when an export's files are in place.
+type Exported struct{ Outcome }
+
+// Loaded comes when a load has been committed, or was found to be done.
+type Loaded struct{ LoadOutcome }
+
+// Failed comes when one export or load has failed. The others go on.
+type Failed struct {
+	Name string
+	Err  error
+}
+
+// Warned is a warning about the export of a name or, without one, about the whole run.
+type Warned struct{ Name, Message string }
+
+// Cautioned is a column whose values the database of a load may change or refuse.
+type Cautioned struct {
+	Name string
+	schema.Finding
+}
+
+func (Planned) isEvent()   {}
+func (Started) isEvent()   {}
+func (Progress) isEvent()  {}
+func (Exported) isEvent()  {}
+func (Loaded) isEvent()    {}
+func (Failed) isEvent()    {}
+func (Warned) isEvent()    {}
+func (Cautioned) isEvent() {}
+
+// emit passes events on one at a time.
+func (p *Project) emit(event Event) {
+	if p.OnEvent == nil {
+		return
+	}
+	p.emitting.Lock()
+	defer p.emitting.Unlock()
+	p.OnEvent(event)
+}
+
+func (p *Project) warn(name, format string, args ...any) {
+	p.emit(Warned{Name: name, Message: fmt.Sprintf(format, args...)})
+}

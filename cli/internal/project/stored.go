@@ -1,0 +1,152 @@
+package project
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/typejig/typejig/drivers/storage"
+	"github.com/typejig/typejig/engine/export"
+	"github.com/typejig/typejig/internal/pattern"
+)
+
+// stored is a folder under Out, and the export that it holds.
+type stored struct {
+	// Stored has no Manifest if the folder holds no finished export, or has not been read.
+	export.Stored
+	name, folderName string
+	folder           export.Folder
+	// entry is the one that selects the export, if any does.
+	entry *entry
+}
+
+// origin is nil if the manifest does not say where the export came from.
+func (s *stored) origin() *export.Origin {
+	if s.Manifest == nil {
+		return nil
+	}
+	return s.Source
+}
+
+// keys are the names by which a pattern or an entry's tables may refer to the export.
+func (s *stored) keys() []string {
+	if o := s.origin(); o != nil && o.Table != "" {
+		return []string{o.Table, o.Schema + "." + o.Table, s.name}
+	}
+	_, table, _ := strings.Cut(s.name, ".")
+	return []string{table, s.name}
+}
+
+// options returns the settings that the project has for the export.
+func (s *stored) options() (options exportOptions) {
+	if s.entry == nil {
+		return options
+	}
+	return s.entry.optionsFor(s.keys(), s.entry.Options)
+}
+
+func storedIn(root storage.Root, name string) *stored {
+	folderName := export.FolderName(name)
+	return &stored{name: name, folderName: folderName, folder: root.Folder(folderName)}
+}
+
+// foldersAtOnce keeps a thousand folders in a bucket from taking minutes.
+const foldersAtOnce = 16
+
+func eachStored(all []*stored, visit func(*stored) error) error {
+	var group errgroup.Group
+	group.SetLimit(foldersAtOnce)
+	for _, s := range all {
+		group.Go(func() error { return visit(s) })
+	}
+	return group.Wait()
+}
+
+// peek reads the manifests. One that is damaged is left for the export or the load of its folder to report.
+func peek(ctx context.Context, all []*stored) error {
+	return eachStored(all, func(s *stored) (err error) {
+		if s.Stored, err = export.Peek(ctx, s.folder); s.Manifest != nil && export.FolderName(s.Name) == s.folderName {
+			s.name = s.Name // a long name's folder has only its start
+		}
+		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) || errors.Is(err, export.ErrUnreadable) {
+			return nil
+		}
+		return err
+	})
+}
+
+func listStored(ctx context.Context, root storage.Root) (all []*stored, err error) {
+	folders, err := root.Folders(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range folders {
+		all = append(all, &stored{name: export.NameOfFolder(name), folderName: name, folder: root.Folder(name)})
+	}
+	return all, peek(ctx, all)
+}
+
+// selection is the folders that a command is about, as far as can be told without reaching a source.
+type selection struct {
+	chosen []*stored
+	// others are the folders that it is not about, if they had to be listed.
+	others []*stored
+}
+
+// selectStored returns the folders of the named exports, or else those of the entries' exports.
+func (p *Project) selectStored(ctx context.Context, root storage.Root, entries []entry, names []string) (s selection, err error) {
+	if len(names) == 0 && slices.ContainsFunc(entries, func(e entry) bool { return e.staticName() == "" }) {
+		return p.selectAmongAll(ctx, root, entries)
+	}
+	if len(names) == 0 {
+		for _, e := range entries {
+			names = append(names, e.staticName())
+		}
+	}
+	for _, name := range names {
+		if !slices.ContainsFunc(s.chosen, func(other *stored) bool { return other.name == name }) {
+			s.chosen = append(s.chosen, storedIn(root, name))
+		}
+	}
+	if err := peek(ctx, s.chosen); err != nil {
+		return s, err
+	}
+	for _, chosen := range s.chosen {
+		chosen.entry = p.entryOf(entries, chosen)
+	}
+	return s, nil
+}
+
+func (p *Project) selectAmongAll(ctx context.Context, root storage.Root, entries []entry) (s selection, err error) {
+	all, err := listStored(ctx, root)
+	for _, candidate := range all {
+		if candidate.entry = p.entryOf(entries, candidate); candidate.entry != nil {
+			s.chosen = append(s.chosen, candidate)
+		} else {
+			s.others = append(s.others, candidate)
+		}
+	}
+	return s, err
+}
+
+// entryOf returns the entry that selects a stored export. One that names it comes before any pattern.
+func (p *Project) entryOf(entries []entry, s *stored) *entry {
+	i := slices.IndexFunc(entries, func(e entry) bool { return e.staticName() == s.name })
+	if i < 0 {
+		i = slices.IndexFunc(entries, func(e entry) bool { return e.staticName() == "" && p.selects(e, s) })
+	}
+	if i < 0 {
+		return nil
+	}
+	return &entries[i]
+}
+
+// excludedByFlag reports whether --exclude leaves out the export that goes by any of the keys.
+func (p *Project) excludedByFlag(keys []string) bool {
+	excluded, _ := pattern.Compile(p.flags.Exclude...) // Read has seen that it compiles
+	return slices.ContainsFunc(keys, func(key string) bool { return key != "" && excluded.Match(key) })
+}
