@@ -1,3 +1,5 @@
+//go:build linux
+
 package main
 
 import (
@@ -49,6 +51,10 @@ func (r *round) aim(c command) moment {
 func (r *round) run(c command, interfere interference) (*process, error) {
 	at := r.aim(c)
 	alarm := r.traffic.watch(at.message)
+	if c.cue != nil {
+		at = moment{message: 1}
+		alarm = c.cue
+	}
 	p, err := r.start(c)
 	if err != nil {
 		return nil, err

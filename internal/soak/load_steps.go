@@ -1,7 +1,11 @@
+//go:build linux
+
 package main
 
 import (
 	"errors"
+	"os"
+	"path/filepath"
 	"time"
 )
 
@@ -80,8 +84,24 @@ func (r *round) loadUnderExport() error {
 	if err != nil {
 		return err
 	}
+	load := loadCommand(from, byName.datasets, to)
+	if !r.oneIn(4) && from.bucket == nil {
+		data := filepath.Join(from.dir, bigDataset.name, "data")
+		parts, err := os.ReadDir(data)
+		if err != nil {
+			return err
+		}
+		// A load reads each part twice: for its checksum, and for its rows.
+		reads := pick(r, len(parts), 1+r.random.IntN(2*len(parts)))
+		cue, watch, err := cueAfterReads(data, reads)
+		if err != nil {
+			return err
+		}
+		defer watch.Close()
+		load.cue = cue
+	}
 	var exporter *process
-	loader, err := r.run(loadCommand(from, byName.datasets, to), func(p *process) (err error) {
+	loader, err := r.run(load, func(p *process) (err error) {
 		exporter, err = r.runRival(p, r.upTo(time.Second), r.exportCommand(e))
 		return err
 	})

@@ -1,3 +1,5 @@
+//go:build linux
+
 // Soak runs typejig among kills, restarts, writers and DDL, and checks with independent readers that every result
 // is a state that the source really had. It is run by scripts/soak, which starts servers for it to crash.
 package main

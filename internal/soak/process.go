@@ -1,3 +1,5 @@
+//go:build linux
+
 package main
 
 import (
@@ -21,6 +23,8 @@ type command struct {
 	args, environment []string
 	// Commands of one kind take about as long, and those of one family roughly so.
 	kind, family string
+	// cue, if set, is closed at the moment to interfere, in place of a random one.
+	cue <-chan struct{}
 }
 
 // A process is a run of typejig. Its results may be read once done is closed.

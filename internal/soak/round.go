@@ -1,3 +1,5 @@
+//go:build linux
+
 package main
 
 import (
@@ -58,7 +60,7 @@ var stepKinds = []stepKind{
 	{"two exports", (*round).twoExports, 1},
 	{"load", (*round).quietLoad, 1},
 	{"killed load", (*round).killedLoad, 6},
-	{"load under an export", (*round).loadUnderExport, 2},
+	{"load under an export", (*round).loadUnderExport, 3},
 	{"two loads", (*round).twoLoads, 2},
 }
 

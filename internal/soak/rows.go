@@ -1,3 +1,5 @@
+//go:build linux
+
 package main
 
 import (
@@ -39,11 +41,11 @@ type row struct {
 	note           *string
 }
 
-// row returns a generation's row, if it has one with that id. Each generation lacks a few.
+// row returns a generation's row, if it has one with that id.
 func (t table) row(id, generation int) (row, bool) {
 	random := rand.NewPCG(uint64(generation), uint64(t.maxID)<<32+uint64(id))
 	below := func(n int64) int64 { return int64(random.Uint64() % uint64(n)) }
-	if id < 1 || id > t.maxID || below(40) == 0 {
+	if id < 1 || id > t.maxID || isGap(id, generation) {
 		return row{}, false
 	}
 	r := row{
@@ -56,6 +58,12 @@ func (t table) row(id, generation int) (row, bool) {
 		r.note = &notes[below(int64(len(notes)))]
 	}
 	return r, true
+}
+
+// isGap leaves out one inner id of every fifty. Keys thus come and go, but no count tells two generations apart.
+func isGap(id, generation int) bool {
+	const span = 50
+	return id%span == 2+(7*generation+id/span)%(span-2)
 }
 
 func (t table) rows(generation int) []row {
