@@ -51,7 +51,7 @@ func start(t *testing.T, folder string, args ...string) *process {
 	return p
 }
 
-func await(t *testing.T, what string, done func() bool) {
+func await(t testing.TB, what string, done func() bool) {
 	t.Helper()
 	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
@@ -184,11 +184,7 @@ func TestParallelWorkersShareOneSnapshot(t *testing.T) {
 
 func TestShardsCoverEachExportOnceInABucket(t *testing.T) {
 	db, folder := testenv.Postgres(t), t.TempDir()
-	bucket, environment := testenv.S3(t)
-	for _, variable := range environment {
-		name, value, _ := strings.Cut(variable, "=")
-		t.Setenv(name, value)
-	}
+	bucket := useBucket(t)
 	for i := range 12 {
 		db.Exec(t, fmt.Sprintf("CREATE TABLE t%d AS SELECT generate_series(1, %[1]d) AS n", i))
 	}

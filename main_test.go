@@ -26,6 +26,9 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"typejig": ma
 //	server NAME                 create a database on postgres, mysql or mariadb, and set $URL and $DATABASE
 //	sql SCRIPT|FILE.sql         run statements there
 //	query SQL                   print its rows
+//	later SCRIPT                start statements in another session, and do not wait for them
+//	psql URL FILE.sql           run statements in another PostgreSQL database
+//	blocked COUNT               wait until so many other sessions of the database wait for a lock
 //	duckdb FILE|- SQL|FILE.sql  run the DuckDB CLI
 //	python FILE ARG...          run a script that may use pyarrow
 //	copytree FROM TO            copy a folder, such as one under $ROOT
@@ -44,7 +47,8 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": command((*script).exits), "server": command((*script).server), "sql": command((*script).sql),
 			"query": command((*script).query), "duckdb": command((*script).duckDB), "python": command((*script).python),
-			"copytree": command((*script).copyTree),
+			"copytree": command((*script).copyTree), "blocked": command((*script).blocked),
+			"later": command((*script).later), "psql": command((*script).psql),
 		},
 	})
 }
@@ -99,6 +103,22 @@ func (s *script) print(text string) { _, _ = s.ts.Stdout().Write([]byte(text + "
 func (s *script) sql(args []string) { s.db.Exec(s.TB, s.text(args[0])) }
 
 func (s *script) query(args []string) { s.print(s.db.Text(s.TB, s.text(args[0]))) }
+
+func (s *script) later(args []string) { s.db.Start(s.TB, args[0]) }
+
+func (s *script) psql(args []string) {
+	s.ts.Check(s.ts.Exec(os.Getenv("TYPEJIG_TEST_PSQL"), "-X", "-v", "ON_ERROR_STOP=1", "-f", args[1], args[0]))
+}
+
+func (s *script) blocked(args []string) {
+	query := `SELECT count(*) FROM information_schema.processlist WHERE db = DATABASE() AND state LIKE '%lock'`
+	if strings.HasPrefix(s.db.URL, "postgres") {
+		// Unlike pg_stat_activity, this is not frozen within a transaction.
+		query = `SELECT count(*) FROM pg_locks WHERE NOT granted
+			AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`
+	}
+	await(s.TB, "a session to block", func() bool { return s.db.Text(s.TB, query) == args[0] })
+}
 
 func (s *script) duckDB(args []string) {
 	file := ""

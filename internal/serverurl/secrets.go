@@ -52,6 +52,15 @@ func secretsIn(raw string) map[string]string {
 	if user, password, _ := strings.Cut(credentials, ":"); password != "" {
 		secrets[credentials+"@"] = user + ":" + hidden + "@"
 	}
+	// A flag that takes a list is cut at each comma, and its pieces are quoted one by one.
+	if pieces := strings.Split(credentials, ","); len(pieces) > 1 {
+		user, _, _ := strings.Cut(credentials, ":")
+		secrets["//"+pieces[0]+`"`] = "//" + user + ":" + hidden + `"`
+		secrets[`"`+pieces[len(pieces)-1]+"@"] = `"` + hidden + "@"
+		for _, piece := range pieces[1 : len(pieces)-1] {
+			secrets[`"`+piece+`"`] = `"` + hidden + `"`
+		}
+	}
 	for _, parameter := range passwordParameter.FindAllString(raw, -1) {
 		secrets[parameter] = "password=" + hidden
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"database/sql"
+	"errors"
 	"net/url"
 	"strings"
 	"testing"
@@ -17,6 +18,7 @@ type Database struct {
 	Name string
 
 	session session
+	connect func() session
 }
 
 // A session is one connection to a server.
@@ -53,6 +55,18 @@ func (d *Database) Exec(t testing.TB, script string) {
 	if err := d.session.exec(context.Background(), script); err != nil {
 		t.Fatalf("%v\nscript:\n%.2000s", err, script)
 	}
+}
+
+// Start runs a script in a session of its own, and returns at once. The test waits for it before it ends.
+func (d *Database) Start(t testing.TB, script string) {
+	other := d.connect()
+	done := make(chan error, 1)
+	go func() { done <- errors.Join(other.exec(t.Context(), script), other.Close()) }()
+	t.Cleanup(func() {
+		if err := <-done; err != nil {
+			t.Errorf("%v\nscript:\n%.2000s", err, script)
+		}
+	})
 }
 
 // Query returns the rows of one statement as the server's own text output.
@@ -127,7 +141,7 @@ func create(t testing.TB, adminURL string, connect func(context.Context, *url.UR
 
 	own := *admin
 	own.Path = "/" + name
-	db := &Database{URL: own.String(), Name: name, session: open(&own)}
+	db := &Database{URL: own.String(), Name: name, session: open(&own), connect: func() session { return open(&own) }}
 	t.Cleanup(func() { _ = db.session.Close() }) // the test may have ended the session
 	return db
 }
