@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/typejig/typejig/cli/internal/project"
 	"github.com/typejig/typejig/cli/internal/report"
+	"github.com/typejig/typejig/engine/project"
 )
 
 const strictUsage = "also fail on any warning finding, and on any lossy or unsupported column"
@@ -34,13 +34,13 @@ func newCheck() *cobra.Command {
 
 func check(in *invocation) error {
 	if in.Sample < 0 || (in.Sample > 0 && !in.Data) {
-		return project.Usagef("--sample takes a number of rows, and needs --data")
+		return usagef("--sample takes a number of rows, and needs --data")
 	}
-	use := project.Ruled
+	use := project.Published
 	if len(in.Flags.Profiles)+len(in.Flags.Columns) > 0 { // a trial, which the catalog has no say in
 		use = project.Fresh
 	}
-	exports, err := in.Exports(in.ctx, in.args, use)
+	exports, err := in.Resolve(in.ctx, use, in.args...)
 	if err != nil {
 		return err
 	}
@@ -57,7 +57,8 @@ func check(in *invocation) error {
 	case "json":
 		err = report.CheckJSON(in.stdout, exports)
 	case "html":
-		err = report.CheckHTML(in.stdout, exports, in.Targets)
+		targets, _ := in.Targets() // Resolve has had them
+		err = report.CheckHTML(in.stdout, exports, targets)
 	default:
 		report.Check(in.stdout, exports, in.TypeReport || len(exports) == 1)
 	}

@@ -17,9 +17,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/typejig/typejig/cli/internal/project"
 	"github.com/typejig/typejig/cli/internal/report"
+	"github.com/typejig/typejig/drivers"
 	"github.com/typejig/typejig/engine/export"
+	"github.com/typejig/typejig/engine/project"
 	"github.com/typejig/typejig/internal/serverurl"
 )
 
@@ -134,6 +135,10 @@ func newRoot() *cobra.Command {
 	return root
 }
 
+func usagef(format string, args ...any) error {
+	return project.UsageError{Err: fmt.Errorf(format, args...)}
+}
+
 // runError marks an error of a command's own work. The others are cobra's, and so about usage.
 type runError struct{ error }
 
@@ -144,29 +149,25 @@ type invocation struct {
 	ctx            context.Context
 	args           []string
 	stdout, stderr io.Writer
-	// progress is set once a run of exports has begun.
-	progress *report.Progress
+	// exporting is set for a run of exports, and progress once that has begun.
+	exporting bool
+	progress  *report.Progress
 }
 
 // action adapts a command's work to cobra: it reads the settings, and opens and closes the project.
 func action(run func(*invocation) error) func(*cobra.Command, []string) error {
-	return unpreparedAction(func(in *invocation) error {
-		if err := in.Prepare(); err != nil {
-			return err
-		}
-		return run(in)
-	})
-}
-
-// unpreparedAction is action for work that prepares the project itself.
-func unpreparedAction(run func(*invocation) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) (err error) {
 		in := &invocation{ctx: command.Context(), args: args, stdout: command.OutOrStdout(), stderr: command.ErrOrStderr()}
 		if in.settings, err = readSettings(command.Flags()); err != nil {
 			return err
 		}
-		if in.Project, err = project.Read(in.Flags, command.InOrStdin()); err == nil {
-			in.OnEvent = in.show
+		options := project.Options{
+			Drivers: drivers.All(), Path: in.Config, Settings: in.Flags, Stdin: command.InOrStdin(), OnEvent: in.show,
+		}
+		if command.Annotations[writesProject] != "" {
+			options.Path, options.IgnoreFile = "", true
+		}
+		if in.Project, err = project.Open(options); err == nil {
 			err = errors.Join(run(in), in.Close())
 		}
 		if err != nil {
@@ -175,3 +176,6 @@ func unpreparedAction(run func(*invocation) error) func(*cobra.Command, []string
 		return nil
 	}
 }
+
+// writesProject annotates a command whose project file is yet to be written.
+const writesProject = "writes-project"

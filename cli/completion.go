@@ -19,10 +19,21 @@ func completing(names func(*invocation) []string, otherwise cobra.ShellCompDirec
 
 func addCompletions(root *cobra.Command) {
 	exports := completing(func(in *invocation) []string { return in.KnownNames() }, cobra.ShellCompDirectiveNoFileComp)
-	profiles := completing(func(in *invocation) []string { return in.Profiles.Names() }, cobra.ShellCompDirectiveDefault)
-	targets := completing(func(in *invocation) []string { return in.Dialects.Names() }, cobra.ShellCompDirectiveNoFileComp)
+	profiles := completing(func(in *invocation) (names []string) {
+		if library, _, err := in.Libraries(); err == nil {
+			names = library.Names()
+		}
+		return names
+	}, cobra.ShellCompDirectiveDefault)
+	targets := completing(func(in *invocation) (names []string) {
+		if _, library, err := in.Libraries(); err == nil {
+			names = library.Names()
+		}
+		return names
+	}, cobra.ShellCompDirectiveNoFileComp)
+	completions := map[string]cobra.CompletionFunc{"export": exports, "profile": profiles, "target": targets}
 	for _, command := range root.Commands() {
-		for word, complete := range map[string]cobra.CompletionFunc{"export": exports, "profile": profiles, "target": targets} {
+		for word, complete := range completions {
 			if strings.Contains(command.Use, strings.ToUpper(word)) {
 				command.ValidArgsFunction = complete
 			}

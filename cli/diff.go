@@ -1,13 +1,14 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
-	"github.com/typejig/typejig/cli/internal/project"
 	"github.com/typejig/typejig/cli/internal/report"
-	"github.com/typejig/typejig/engine/catalog"
+	"github.com/typejig/typejig/engine/dialect"
+	"github.com/typejig/typejig/engine/project"
 )
 
 func newDiff() *cobra.Command {
@@ -28,37 +29,12 @@ func newDiff() *cobra.Command {
 }
 
 func diff(in *invocation) error {
-	if len(in.Flags.Targets) == 0 { // SQL only when it is asked for
-		in.Targets = nil
-	}
-	exports, err := in.Exports(in.ctx, in.args, project.Fresh)
-	if err != nil {
-		return err
-	}
-	if errorCount, _ := report.Findings(in.stderr, exports); errorCount > 0 {
+	differences, err := in.Diff(in.ctx, project.DiffOptions{Names: in.args, To: in.To})
+	if errors.Is(err, project.ErrFindings) {
 		return errReported
 	}
-	compare := in.compareWithCatalog
-	if in.To != "" {
-		destination, err := in.OpenDestination(in.ctx, in.To)
-		if err != nil {
-			return err
-		}
-		defer destination.Close()
-		compare = func(e *project.Export) (report.Difference, error) {
-			changes, err := destination.Compare(in.ctx, e)
-			return report.Difference{Name: e.Name, Changes: changes}, err
-		}
-	}
-	var differences []report.Difference
-	for _, e := range exports {
-		difference, err := compare(e)
-		if err != nil {
-			return fmt.Errorf("%s: %w", e.Name, err)
-		}
-		if len(difference.Changes) > 0 {
-			differences = append(differences, difference)
-		}
+	if err != nil {
+		return err
 	}
 	if err := in.printDifferences(differences); err != nil || len(differences) == 0 {
 		return err
@@ -66,33 +42,16 @@ func diff(in *invocation) error {
 	return errReported
 }
 
-func (in *invocation) compareWithCatalog(e *project.Export) (d report.Difference, err error) {
-	d = report.Difference{Name: e.Name, Changes: e.Changes, Migrations: map[string][]catalog.Step{}}
-	for t, target := range in.Targets {
-		switch {
-		case e.Vanished || len(e.Plans) == 0:
-		case e.Published == nil:
-			sql, renderErr := e.Plans[t].Render("ddl")
-			d.Migrations[target.Name], err = []catalog.Step{{SQL: sql}}, renderErr
-		default:
-			today := in.TargetTable(target, &e.Types, e.Layout, e.Encoding)
-			published := today
-			published.Name, published.Layout = e.Published.TargetTable, e.Published.Layout
-			d.Migrations[target.Name], err = catalog.Migrate(target, published, today)
-		}
-		if err != nil {
-			return d, err
-		}
-	}
-	return d, nil
-}
-
-func (in *invocation) printDifferences(differences []report.Difference) error {
+func (in *invocation) printDifferences(differences []project.Difference) error {
 	if in.Format == "json" {
 		return report.DiffJSON(in.stdout, differences)
 	}
+	var targets []*dialect.Dialect
+	if len(in.Flags.Targets) > 0 { // SQL only when it is asked for
+		targets, _ = in.Targets() // Diff has had them
+	}
 	prefix := ""
-	if len(in.Targets) > 0 && in.To == "" {
+	if len(targets) > 0 && in.To == "" {
 		prefix = "-- "
 	}
 	if len(differences) == 0 {
@@ -100,8 +59,8 @@ func (in *invocation) printDifferences(differences []report.Difference) error {
 	}
 	for _, d := range differences {
 		report.Changes(in.stdout, prefix, d)
-		for _, target := range in.Targets {
-			if len(in.Targets) > 1 {
+		for _, target := range targets {
+			if len(targets) > 1 {
 				fmt.Fprintln(in.stdout, "-- "+report.Printable(target.Name))
 			}
 			report.Migration(in.stdout, d.Migrations[target.Name], in.Destructive)

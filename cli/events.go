@@ -5,17 +5,19 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/typejig/typejig/cli/internal/project"
 	"github.com/typejig/typejig/cli/internal/report"
+	"github.com/typejig/typejig/engine/project"
 )
 
 // show prints an event: results on standard output, unless that is to be JSON, and the rest on standard error.
 func (in *invocation) show(event project.Event) {
 	switch event := event.(type) {
-	case project.Planned:
+	case project.Resolved:
 		report.Findings(in.stderr, event.Exports)
-		report.Cautions(in.stderr, event.Exports)
-		in.startProgress(event.Exports)
+		if in.exporting {
+			report.Cautions(in.stderr, event.Exports)
+			in.startProgress(event.Exports)
+		}
 	case project.Started:
 		if in.TypeReport {
 			in.showResult(func(w io.Writer) { report.Columns(w, event.Export) })

@@ -6,9 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/typejig/typejig/cli/internal/project"
 	"github.com/typejig/typejig/cli/internal/report"
+	"github.com/typejig/typejig/engine/catalog"
 	"github.com/typejig/typejig/engine/profile"
+	"github.com/typejig/typejig/engine/project"
 	"github.com/typejig/typejig/internal/suggest"
 )
 
@@ -29,9 +30,12 @@ func newExplain() *cobra.Command {
 }
 
 func explain(in *invocation) error {
-	exports, err := in.Exports(in.ctx, in.args[:min(len(in.args), 1)], project.Fresh)
+	exports, err := in.Resolve(in.ctx, project.Fresh, in.args[:min(len(in.args), 1)]...)
 	if err != nil {
 		return err
+	}
+	if len(exports) == 0 {
+		return usagef("--exclude leaves no export to explain")
 	}
 	e := exports[0]
 	if len(e.Traces) == 0 {
@@ -39,9 +43,12 @@ func explain(in *invocation) error {
 		return errReported
 	}
 	if len(exports) > 1 && len(in.args) == 0 {
-		return project.Usagef("name the export to explain, such as %s", e.Name)
+		return usagef("name the export to explain, such as %s", e.Name)
 	}
-	e.WarnIfStale()
+	isStale := e.Published && len(e.Changes) > 0
+	if isStale {
+		e.Findings = append(e.Findings, catalog.StaleBy(e.Changes))
+	}
 	traces := e.Traces
 	if len(in.args) == 2 {
 		if traces, err = findTrace(e, in.args[1]); err != nil {
@@ -56,7 +63,7 @@ func explain(in *invocation) error {
 	default:
 		report.ExplainExport(in.stdout, e)
 	}
-	if len(in.args) < 2 || e.Failed() || (e.Published != nil && len(e.Changes) > 0) {
+	if len(in.args) < 2 || e.Failed() || isStale {
 		report.Findings(in.stderr, exports)
 	}
 	if err == nil && e.Failed() {
@@ -80,5 +87,5 @@ func findTrace(e *project.Export, name string) ([]profile.Trace, error) {
 	for i, t := range e.Traces {
 		paths[i] = t.Path
 	}
-	return nil, project.Usagef("%s has no column %q: %s", e.Name, name, suggest.Hint(name, paths))
+	return nil, usagef("%s has no column %q: %s", e.Name, name, suggest.Hint(name, paths))
 }

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/typejig/typejig/cli/internal/project"
 	"github.com/typejig/typejig/cli/internal/report"
+	"github.com/typejig/typejig/engine/project"
 )
 
 func newExport() *cobra.Command {
@@ -17,7 +17,7 @@ func newExport() *cobra.Command {
   typejig export --source "$DATABASE_URL" --table 'sales.*' --profile snake-case --to warehouse.duckdb
   typejig export orders --mode chunked --parallel 4 --out s3://lake/raw --resume
   typejig export visits --source data/visits-march.csv`,
-		RunE: unpreparedAction(runExports),
+		RunE: action(runExports),
 	}
 	flags := command.Flags()
 	flags.String("to", "", "also load each export into this `database`, as the load command does")
@@ -38,6 +38,7 @@ func newExport() *cobra.Command {
 }
 
 func runExports(in *invocation) error {
+	in.exporting = true
 	outcomes, err := in.Export(in.ctx, project.ExportOptions{
 		Names: in.args, To: in.To, Resume: in.Resume, RunID: in.RunID, Validate: in.Validate,
 		Consistent: in.Consistent, ForceUnlock: in.ForceUnlock, Strict: in.Strict,
@@ -45,7 +46,7 @@ func runExports(in *invocation) error {
 	if in.progress != nil {
 		in.progress.Stop()
 	}
-	if err != nil {
+	if err != nil && outcomes == nil {
 		return err
 	}
 	if in.Format == "json" {

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/typejig/typejig/cli/internal/project"
 	"github.com/typejig/typejig/cli/internal/report"
 	"github.com/typejig/typejig/engine/dialect"
+	"github.com/typejig/typejig/engine/project"
 )
 
 // inferStatement gives a target's own form of a file's schema.
@@ -30,15 +30,19 @@ func newInfer() *cobra.Command {
 }
 
 func infer(in *invocation) error {
-	in.Targets = nil
-	if in.Format != "table" && in.Format != "json" {
-		d, err := in.Dialects.Get(in.Format)
-		if err != nil || !d.Has(inferStatement) {
-			return project.Usagef("--format takes table, json, bigquery or a target whose template has the statement infer, not %q", in.Format)
-		}
-		in.Targets = []*dialect.Dialect{d}
+	_, dialects, err := in.Libraries()
+	if err != nil {
+		return err
 	}
-	e, err := in.Infer(in.ctx, in.args)
+	var targets []*dialect.Dialect
+	if in.Format != "table" && in.Format != "json" {
+		d, err := dialects.Get(in.Format)
+		if err != nil || !d.Has(inferStatement) {
+			return usagef("--format takes table, json, bigquery or a target whose template has the statement infer, not %q", in.Format)
+		}
+		targets = append(targets, d)
+	}
+	e, err := in.Infer(in.ctx, in.args, targets...)
 	if err != nil {
 		return err
 	}

@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/typejig/typejig/cli/internal/project"
 	"github.com/typejig/typejig/cli/internal/report"
 	"github.com/typejig/typejig/cli/internal/starter"
+	"github.com/typejig/typejig/engine/project"
 	"github.com/typejig/typejig/engine/schema"
 )
 
@@ -23,29 +23,25 @@ func newInit() *cobra.Command {
 		Short: "Inspect a source, and write a project and a starter profile for it",
 		Example: `  typejig init --source "$DATABASE_URL" --table 'sales.*'
   typejig init --source 'data/*.csv'`,
-		Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, args []string) error {
-			path := cmp.Or(command.Flag("config").Value.String(), os.Getenv("TYPEJIG_CONFIG"), "typejig.yaml")
-			if err := command.Flags().Set("config", project.NoFile); err != nil { // it is yet to be written
-				return err
-			}
-			return action(func(in *invocation) error { return initialize(in, path) })(command, args)
-		},
+		Args:        cobra.NoArgs,
+		Annotations: map[string]string{writesProject: "yes"},
+		RunE:        action(initialize),
 	}
 	addSourceFlags(command)
 	return command
 }
 
-func initialize(in *invocation, path string) error {
+func initialize(in *invocation) error {
+	path := cmp.Or(in.Config, "typejig.yaml")
 	if in.Flags.Source == "" || in.Flags.Source == "-" {
-		return project.Usagef("give --source: a database URL, a file or a glob")
+		return usagef("give --source: a database URL, a file or a glob")
 	}
 	for _, existing := range []string{path, filepath.Join(filepath.Dir(path), "typejig.yml")} {
 		if _, err := os.Lstat(existing); err == nil {
 			return fmt.Errorf("%s is already there, and init overwrites nothing", existing)
 		}
 	}
-	exports, err := in.Exports(in.ctx, nil, project.Fresh)
+	exports, err := in.Resolve(in.ctx, project.Fresh)
 	if err != nil {
 		return err
 	}

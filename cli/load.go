@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/typejig/typejig/cli/internal/project"
 	"github.com/typejig/typejig/cli/internal/report"
+	"github.com/typejig/typejig/engine/project"
 )
 
 func newLoad() *cobra.Command {
@@ -16,7 +16,7 @@ func newLoad() *cobra.Command {
 		Short: "Load finished exports into a database, by their own manifests",
 		Example: `  typejig load --to warehouse.duckdb
   typejig load orders --out exports --to "$WAREHOUSE_URL" --schema raw --if-exists replace`,
-		RunE: unpreparedAction(runLoads),
+		RunE: action(runLoads),
 	}
 	command.Flags().String("to", "", "the `database`: a FILE.duckdb, or a postgres://, mysql:// or mariadb:// URL")
 	command.Flags().Bool("resume", false, "skip the exports that their tables hold already")
@@ -36,7 +36,7 @@ func newLoad() *cobra.Command {
 
 func runLoads(in *invocation) error {
 	outcomes, err := in.Load(in.ctx, project.LoadOptions{Names: in.args, To: in.To, Resume: in.Resume})
-	if err != nil {
+	if err != nil && outcomes == nil {
 		return err
 	}
 	if in.Format == "json" {

@@ -25,8 +25,12 @@ func newProfiles() *cobra.Command {
 }
 
 func profiles(in *invocation) error {
+	library, _, err := in.Libraries()
+	if err != nil {
+		return err
+	}
 	if len(in.args) == 1 {
-		source, err := in.Profiles.Source(in.args[0])
+		source, err := library.Source(in.args[0])
 		if err == nil {
 			_, err = in.stdout.Write(source)
 		}
@@ -34,12 +38,13 @@ func profiles(in *invocation) error {
 	}
 	rows := [][]string{{"PROFILE", "FROM", "DESCRIPTION"}}
 	var errs []error
-	for _, name := range in.Profiles.Names() {
-		p, err := in.Profiles.Get(name)
+	for _, name := range library.Names() {
+		p, err := library.Get(name)
 		if err != nil {
-			errs, p = append(errs, err), &profile.Profile{Description: "(cannot be read)"}
+			errs = append(errs, err)
+			p = &profile.Profile{Description: "(cannot be read)"}
 		}
-		rows = append(rows, []string{name, cmp.Or(in.Profiles.Path(name), "built in"), p.Description})
+		rows = append(rows, []string{name, cmp.Or(library.Path(name), "built in"), p.Description})
 	}
 	report.Table(in.stdout, "", rows)
 	return errors.Join(errs...)
@@ -58,16 +63,20 @@ func newTest() *cobra.Command {
 }
 
 func test(in *invocation) error {
+	library, _, err := in.Libraries()
+	if err != nil {
+		return err
+	}
 	names := slices.Concat(in.args, in.Flags.Profiles)
 	if len(names) == 0 {
-		names = slices.DeleteFunc(in.Profiles.Names(), func(name string) bool { return in.Profiles.Path(name) == "" })
+		names = slices.DeleteFunc(library.Names(), func(name string) bool { return library.Path(name) == "" })
 	}
 	if len(names) == 0 {
 		return errors.New("there is no profile to test: put one in the profiles folder, or name its file")
 	}
 	passed, failed := 0, 0
 	for _, name := range names {
-		p, err := in.Profiles.Get(name)
+		p, err := library.Get(name)
 		if err != nil {
 			printError(in.stderr, err)
 			failed++

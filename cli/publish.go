@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/typejig/typejig/cli/internal/project"
 	"github.com/typejig/typejig/cli/internal/report"
+	"github.com/typejig/typejig/engine/project"
 )
 
 func newPublish() *cobra.Command {
@@ -24,25 +24,18 @@ func newPublish() *cobra.Command {
 }
 
 func publish(in *invocation) error {
-	exports, err := in.Exports(in.ctx, in.args, project.Fresh)
-	if err != nil {
-		return err
-	}
-	if errorCount, _ := report.Findings(in.stderr, exports); errorCount > 0 {
+	done, err := in.Publish(in.ctx, project.PublishOptions{Names: in.args})
+	if errors.Is(err, project.ErrFindings) { // which have been printed
 		return errors.New("nothing was published")
 	}
-	for _, e := range exports {
-		file, changed, err := in.Publish(e)
-		if err != nil {
-			return err
-		}
+	for _, publication := range done {
 		outcome := "unchanged in "
-		if e.Vanished {
+		if publication.Removed {
 			outcome = "gone from the source, so removed "
-		} else if changed {
+		} else if publication.Changed {
 			outcome = "published to "
 		}
-		fmt.Fprintln(in.stdout, report.Printable(e.Name+": "+outcome+file))
+		fmt.Fprintln(in.stdout, report.Printable(publication.Name+": "+outcome+publication.Path))
 	}
-	return nil
+	return err
 }

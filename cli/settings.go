@@ -11,7 +11,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/typejig/typejig/cli/internal/project"
+	"github.com/typejig/typejig/drivers"
+	"github.com/typejig/typejig/engine/project"
 )
 
 const (
@@ -25,22 +26,23 @@ var neverEmpty = []string{"config", "source", "query", "out", "to", "run-id"}
 
 // settings are a command's flags, with TYPEJIG_* variables for those not given.
 type settings struct {
-	Flags       project.Flags `koanf:",squash"`
-	Format      string        `koanf:"format"`
-	Strict      bool          `koanf:"strict"`
-	TypeReport  bool          `koanf:"type-report"`
-	View        bool          `koanf:"view"`
-	Resume      bool          `koanf:"resume"`
-	RunID       string        `koanf:"run-id"`
-	Consistent  bool          `koanf:"consistent"`
-	Validate    bool          `koanf:"validate"`
-	ForceUnlock bool          `koanf:"force-unlock"`
-	Data        bool          `koanf:"data"`
-	Sample      int64         `koanf:"sample"`
-	Destructive bool          `koanf:"destructive"`
-	Port        int           `koanf:"port"`
-	NoBrowser   bool          `koanf:"no-browser"`
-	To          string        `koanf:"to"`
+	Flags       project.Settings `koanf:",squash"`
+	Config      string           `koanf:"config"`
+	Format      string           `koanf:"format"`
+	Strict      bool             `koanf:"strict"`
+	TypeReport  bool             `koanf:"type-report"`
+	View        bool             `koanf:"view"`
+	Resume      bool             `koanf:"resume"`
+	RunID       string           `koanf:"run-id"`
+	Consistent  bool             `koanf:"consistent"`
+	Validate    bool             `koanf:"validate"`
+	ForceUnlock bool             `koanf:"force-unlock"`
+	Data        bool             `koanf:"data"`
+	Sample      int64            `koanf:"sample"`
+	Destructive bool             `koanf:"destructive"`
+	Port        int              `koanf:"port"`
+	NoBrowser   bool             `koanf:"no-browser"`
+	To          string           `koanf:"to"`
 }
 
 func readSettings(flags *pflag.FlagSet) (s settings, err error) {
@@ -120,8 +122,17 @@ func addExportFlags(command *cobra.Command) {
 	flags.Int("chunk-rows", 0, "the most `rows` in a chunk (default as many as take about a quarter of a second)")
 	flags.Int("parallel", 0, "the `number` of workers, over tables and within them (default 1)")
 	flags.String("part-size", "", "the `size` at which a part ends (default 256MB)")
-	addChoice(command, "file-format", "the format to write", "parquet", "csv")
-	addChoice(command, "compression", "how to compress the files", project.Compressions["parquet"]...)
+	var formats, compressions []string
+	for _, format := range drivers.All().Formats {
+		formats = append(formats, format.Name)
+		for _, compression := range format.Compressions {
+			if !slices.Contains(compressions, compression) {
+				compressions = append(compressions, compression)
+			}
+		}
+	}
+	addChoice(command, "file-format", "the format to write", formats...)
+	addChoice(command, "compression", "how to compress the files", compressions...)
 }
 
 func addReadFlags(command *cobra.Command) {

@@ -4,13 +4,14 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/typejig/typejig/cli/internal/project"
 	"github.com/typejig/typejig/cli/internal/report"
 	"github.com/typejig/typejig/engine/dialect"
+	"github.com/typejig/typejig/engine/project"
 )
 
 // schemaJSON is the statement that gives a target's own JSON form of a table's schema.
@@ -57,34 +58,33 @@ func newPlanLoad() *cobra.Command {
 
 // printStatements prints all of the SQL or none, so that a pipe never runs half a schema.
 func (in *invocation) printStatements(statement dialect.Statement) error {
-	if len(in.Targets) == 0 {
-		return project.Usagef("choose a target with --target: %s", strings.Join(in.Dialects.Names(), ", "))
-	}
-	exports, err := in.Exports(in.ctx, in.args, project.Offline)
+	targets, err := in.Targets()
 	if err != nil {
 		return err
 	}
-	if statement == schemaJSON && len(exports)*len(in.Targets) > 1 {
-		return project.Usagef("--format json prints one table's schema: name one export and one target")
+	if len(targets) == 0 {
+		_, dialects, _ := in.Libraries() // Targets has opened them
+		return usagef("choose a target with --target: %s", strings.Join(dialects.Names(), ", "))
+	}
+	exports, err := in.Resolve(in.ctx, project.Offline, in.args...)
+	if err != nil {
+		return err
+	}
+	if statement == schemaJSON && len(exports)*len(targets) > 1 {
+		return usagef("--format json prints one table's schema: name one export and one target")
 	}
 	if errorCount, _ := report.Findings(in.stderr, exports); errorCount > 0 {
 		return errReported
 	}
-	exports = project.WithoutWithheld(exports)
+	exports = slices.DeleteFunc(exports, func(e *project.Export) bool { return e.Withheld })
 	report.Cautions(in.stderr, exports)
 	var scripts []string
-	for t, target := range in.Targets {
-		if len(in.Targets) > 1 {
+	for _, target := range targets {
+		if len(targets) > 1 {
 			scripts = append(scripts, "-- "+report.Printable(target.Name)+"\n")
 		}
 		for _, e := range exports {
-			if e.Encoding.SpreadsheetSafe {
-				return fmt.Errorf("%s: %w", e.Name, project.ErrSpreadsheetSafe)
-			}
-			sql, err := e.Plans[t].Render(statement)
-			if err == nil && statement == schemaJSON {
-				sql, err = indentJSON(sql)
-			}
+			sql, err := render(e, target, statement)
 			if err != nil {
 				return fmt.Errorf("%s: %w", e.Name, err)
 			}
@@ -93,6 +93,18 @@ func (in *invocation) printStatements(statement dialect.Statement) error {
 	}
 	_, err = fmt.Fprint(in.stdout, strings.Join(scripts, "\n"))
 	return err
+}
+
+func render(e *project.Export, target *dialect.Dialect, statement dialect.Statement) (string, error) {
+	plan, err := e.PlanFor(target)
+	if err != nil {
+		return "", err
+	}
+	text, err := plan.Render(statement)
+	if err != nil || statement != schemaJSON {
+		return text, err
+	}
+	return indentJSON(text)
 }
 
 func indentJSON(text string) (string, error) {

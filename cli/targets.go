@@ -23,8 +23,12 @@ func newTargets() *cobra.Command {
 }
 
 func targets(in *invocation) error {
+	_, library, err := in.Libraries()
+	if err != nil {
+		return err
+	}
 	if len(in.args) == 1 {
-		source, err := in.Dialects.Source(in.args[0])
+		source, err := library.Source(in.args[0])
 		if err == nil {
 			_, err = in.stdout.Write(source)
 		}
@@ -32,8 +36,8 @@ func targets(in *invocation) error {
 	}
 	rows := [][]string{{"TARGET", "ALSO", "SQL WAS", "DESCRIPTION"}}
 	var errs []error
-	for _, name := range in.Dialects.Names() {
-		d, err := in.Dialects.Get(name)
+	for _, name := range library.Names() {
+		d, err := library.Get(name)
 		if err != nil {
 			errs = append(errs, err)
 			continue

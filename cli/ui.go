@@ -9,8 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/typejig/typejig/cli/internal/editor"
-	"github.com/typejig/typejig/cli/internal/project"
 	"github.com/typejig/typejig/cli/internal/report"
+	"github.com/typejig/typejig/drivers"
+	"github.com/typejig/typejig/engine/project"
 )
 
 func newUI() *cobra.Command {
@@ -29,13 +30,16 @@ func newUI() *cobra.Command {
 
 func ui(in *invocation) error {
 	if in.Path() == "" {
-		return project.Usagef("there is no typejig.yaml here: write one with typejig init, or give -c FILE")
+		return usagef("there is no typejig.yaml here: write one with typejig init, or give -c FILE")
+	}
+	if _, _, err := in.Libraries(); err != nil {
+		return err
 	}
 	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(in.Port)))
 	if err != nil {
 		return err
 	}
-	server := editor.New(listener, in.Path())
+	server := editor.New(listener, project.Options{Drivers: drivers.All(), Path: in.Path()})
 	fmt.Fprintln(in.stdout, server.URL())
 	fmt.Fprintln(in.stderr, "The editor is at that URL until you press Ctrl-C.")
 	if !in.NoBrowser && report.IsTerminal(in.stdout) {

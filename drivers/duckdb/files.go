@@ -68,6 +68,7 @@ func OpenFiles(ctx context.Context, paths []string, stdin io.Reader, options Opt
 func (f *Files) Describe(ctx context.Context) (schema.Table, error) {
 	table, err := f.feed.Describe(ctx)
 	table.Findings = append(table.Findings, partitionFindings(f.paths, table.Columns)...)
+	table.IgnoresCase = table.Kind == schema.CSVSource
 	return table, err
 }
 

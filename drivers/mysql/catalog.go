@@ -190,7 +190,9 @@ func (db *database) canonical(native dialect.Native) (schema.Column, error) {
 	if native.Name == "bit" {
 		native.Length = native.Precision
 	}
-	return db.dialect.Canonical(native)
+	column, err := db.dialect.Canonical(native)
+	column.NoRanges = native.Name == "year" // the server takes a small number for a year of two digits
+	return column, err
 }
 
 // jsonChecks finds MariaDB's JSON columns, which are longtext with a json_valid check.

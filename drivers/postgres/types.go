@@ -108,6 +108,7 @@ func (c *typeCatalog) column(d *dialect.Dialect, declared typeRef) (schema.Colum
 		}
 	}
 	column, err := d.Canonical(c.native(t, base.typmod, declared.name))
+	column.NumberText = t.Name == "numeric" && column.Type.Kind == schema.String && !isArray
 	if isArray {
 		if column.Type.Kind == schema.Enum {
 			column.Type.Length = 0 // a nested type's spelling could not keep it

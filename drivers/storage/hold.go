@@ -14,19 +14,10 @@ import (
 	"github.com/typejig/typejig/internal/filelock"
 )
 
-// Held is one generation of an export, on disk, for a reader's own use.
-type Held struct {
-	// Folder goes by the name of the export's own folder, and Path is where its files lie.
-	export.Folder
-	Path string
-	// Release removes the files, if they are the reader's own.
-	Release func()
-}
-
 // Hold keeps the export that a folder has now from changing under a reader. On disk it makes hard links, and from
 // a bucket a temporary copy. Where links cannot be made, it returns the folder itself, and the reader must call
 // CheckNotReplaced.
-func Hold(ctx context.Context, folder export.Folder) (Held, error) {
+func Hold(ctx context.Context, folder export.Folder) (export.Held, error) {
 	onDisk, isLocal := folder.(local)
 	if isLocal {
 		held, err := holdIn(ctx, string(onDisk), folder, func(s scratch) export.Folder { return linked{s} })
@@ -34,7 +25,7 @@ func Hold(ctx context.Context, folder export.Folder) (Held, error) {
 			return held, err
 		}
 		if _, err := os.Stat(onDisk.path("manifest.json")); err == nil {
-			return Held{Folder: folder, Path: string(onDisk), Release: func() {}}, nil
+			return export.Held{Folder: folder, Path: string(onDisk), Release: func() {}}, nil
 		}
 	}
 	return holdIn(ctx, os.TempDir(), folder, func(s scratch) export.Folder { return s })
@@ -59,15 +50,15 @@ var errCannotHold = errors.New("cannot keep the export's files for reading")
 // scratchPrefix starts the names of readers' folders. Each has a lock beside it for as long as its reader lives.
 const scratchPrefix = ".typejig-reading-"
 
-func holdIn(ctx context.Context, parent string, folder export.Folder, as func(scratch) export.Folder) (Held, error) {
+func holdIn(ctx context.Context, parent string, folder export.Folder, as func(scratch) export.Folder) (export.Held, error) {
 	sweep(parent)
 	path := filepath.Join(parent, scratchPrefix+rand.Text())
 	unlock, err := filelock.Wait(ctx, path+lockFile)
 	if err != nil {
-		return Held{}, fmt.Errorf("%w: %w", errCannotHold, err)
+		return export.Held{}, fmt.Errorf("%w: %w", errCannotHold, err)
 	}
 	own := scratch{local: local(path), name: folder.String()}
-	held := Held{Folder: own, Path: path, Release: func() { removeScratch(path, unlock) }}
+	held := export.Held{Folder: own, Path: path, Release: func() { removeScratch(path, unlock) }}
 	// In the temporary folder, no other user may see the rows.
 	if err = os.Mkdir(path, 0o700); err != nil {
 		err = fmt.Errorf("%w: %w", errCannotHold, err)
@@ -76,7 +67,7 @@ func holdIn(ctx context.Context, parent string, folder export.Folder, as func(sc
 	}
 	if err != nil {
 		held.Release()
-		return Held{}, err
+		return export.Held{}, err
 	}
 	return held, nil
 }

@@ -3,7 +3,6 @@ package storage
 
 import (
 	"context"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,15 +12,7 @@ import (
 )
 
 // Root is the place under which each export has its folder.
-type Root interface {
-	// Folder returns the folder of a name that export.FolderName has encoded.
-	Folder(name string) export.Folder
-	// Folders lists the names of the folders.
-	Folders(ctx context.Context) ([]string, error)
-	// ForceUnlock clears the lock that a crashed run has left on a folder.
-	ForceUnlock(ctx context.Context, name string) error
-	io.Closer
-}
+type Root interface{ export.Root }
 
 // Open returns the root at a path, or at an s3://, gs:// or azblob:// URL.
 func Open(ctx context.Context, out string) (Root, error) {

@@ -81,7 +81,7 @@ func (d *drift) addNew(path string) {
 
 // key folds the names that a reader matches ignoring case.
 func (d *drift) key(name string) string {
-	if d.today.Kind == schema.CSVSource {
+	if d.today.IgnoresCase {
 		return strings.ToLower(name)
 	}
 	return name
@@ -98,7 +98,9 @@ func (d *drift) byKey(columns []schema.Column) map[string]schema.Column {
 // compare lets text be read by its published type, whatever inference would make of it today.
 func (d *drift) compare(m schema.Mapping, now schema.Column) schema.Mapping {
 	was := m.Source
-	m.Source.ReadAs = now.ReadAs // the catalog keeps no SQL
+	// The catalog does not keep what the driver knows of a native type.
+	m.Source.ReadAs = now.ReadAs
+	m.Source.NumberText = now.NumberText
 	if m.Type.Kind.IsNested() {
 		m = d.skipNewFields(m, now.Type, was.Name)
 	}

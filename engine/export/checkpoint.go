@@ -1,9 +1,7 @@
 package export
 
 import (
-	"cmp"
 	"context"
-	"crypto/rand"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -76,7 +74,7 @@ func (job *Job) fingerprint() string {
 
 // readCheckpoint returns an empty checkpoint if there is none to resume.
 func (job *Job) readCheckpoint(ctx context.Context) (*checkpoint, error) {
-	empty := &checkpoint{Version: formatVersion, Plan: job.fingerprint(), Run: cmp.Or(job.RunID, rand.Text())}
+	empty := &checkpoint{Version: formatVersion, Plan: job.fingerprint(), Run: job.runID(ctx)}
 	if job.Chunking != nil {
 		for _, column := range job.Chunking.Key {
 			empty.Collations = append(empty.Collations, column.Collation)

@@ -28,7 +28,7 @@ type Chunking struct {
 
 // Strategy is "ranges" for an integer key, and otherwise "keyset".
 func (c *Chunking) Strategy() string {
-	if len(c.Key) == 1 && c.Key[0].Type.Kind.IsInteger() && !strings.HasPrefix(c.Key[0].Native, "year") {
+	if len(c.Key) == 1 && c.Key[0].Type.Kind.IsInteger() && !c.Key[0].NoRanges {
 		return "ranges"
 	}
 	return "keyset"

@@ -26,7 +26,8 @@ const (
 type Manifest struct {
 	Version int    `json:"version"`
 	Name    string `json:"name"`
-	// ID differs for every export. It ends in a digest of the rows, which HasSameRows compares.
+	// ID differs for every export. HasSameRun and HasSameRows compare its start and its end, since a ledger keeps
+	// nothing else of an export.
 	ID         string    `json:"id"`
 	FinishedAt time.Time `json:"finished_at"`
 	Encoding
@@ -59,6 +60,8 @@ type Origin struct {
 	// From is the source as the project or the flags name it, and Location its URL or path. Neither has secrets.
 	From     string `json:"from,omitempty"`
 	Location string `json:"location"`
+	// Project is the name of the project file, if the source is written there.
+	Project string `json:"project,omitempty"`
 	// Schema and Table are empty for a query or a file.
 	Schema string `json:"schema,omitempty"`
 	Table  string `json:"table,omitempty"`
@@ -73,7 +76,17 @@ type Origin struct {
 	Restricted bool `json:"restricted,omitempty"`
 }
 
-const digestSeparator = "-"
+// An ID is RUN.RANDOM-DIGEST.
+const (
+	runSeparator    = "."
+	digestSeparator = "-"
+)
+
+// HasSameRun reports whether the export of another ID was read by the same run, from the same table and filter.
+func (m *Manifest) HasSameRun(otherID string) bool {
+	run, _, known := strings.Cut(m.ID, runSeparator)
+	return known && strings.HasPrefix(otherID, run+runSeparator)
+}
 
 // HasSameRows reports whether the export of another ID held the same rows, in whatever order.
 func (m *Manifest) HasSameRows(otherID string) bool {

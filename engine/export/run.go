@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
@@ -106,6 +107,16 @@ func (job *Job) Finished(ctx context.Context) *Manifest {
 	return stored.Manifest
 }
 
+// runID returns the ID under which the job reads rows. A retry that must read a finished export again keeps its ID.
+func (job *Job) runID(ctx context.Context) string {
+	if job.RunID == "" && job.Resume {
+		if stored, err := Peek(ctx, job.Folder); err == nil && !stored.Outdated && stored.Run != "" {
+			return stored.Run
+		}
+	}
+	return cmp.Or(job.RunID, rand.Text())
+}
+
 // owns reports whether the job may take the work of a run for its own.
 func (job *Job) owns(run string) bool { return job.RunID == "" || job.RunID == run }
 
@@ -190,7 +201,8 @@ func (job *Job) newManifest(progress *checkpoint) *Manifest {
 		m.addMisfits(part.Misfits)
 		digest += part.Digest
 	}
-	m.ID = fmt.Sprintf("%s%s%016x", rand.Text(), digestSeparator, digest)
+	run := sha256.Sum256(fmt.Appendf(nil, "%q", []string{m.Run, m.Name, job.Source, job.Query, job.Where}))
+	m.ID = fmt.Sprintf("%x%s%s%s%016x", run[:8], runSeparator, rand.Text(), digestSeparator, digest)
 	return m
 }
 

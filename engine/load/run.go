@@ -84,10 +84,20 @@ func (r *run) holdsExport() bool {
 	return r.table.exists() && slices.Contains(r.table.Exports, r.Manifest.ID)
 }
 
+// holdsRun reports whether the table has this export, or an earlier one that its run wrote in its place.
+func (r *run) holdsRun() bool {
+	return r.holdsExport() || (r.table.exists() && slices.ContainsFunc(r.table.Exports, r.Manifest.HasSameRun))
+}
+
 // isDone reports whether an earlier attempt has committed this load. A replace is simply run again.
 func (r *run) isDone(ctx context.Context) (bool, error) {
-	if !r.Resume || !r.holdsExport() || r.Table.IfExists == dialect.Replace {
+	if !r.Resume || !r.holdsRun() || r.Table.IfExists == dialect.Replace {
 		return false, nil
+	}
+	if !r.holdsExport() {
+		r.warn("this run has loaded the table already, from an export that it has since written again: " +
+			"to get the newer rows, use --if-exists replace")
+		return true, nil
 	}
 	rows, err := r.session.Count(ctx)
 	if errors.Is(err, ErrMayNotCount) {
@@ -110,11 +120,11 @@ func (r *run) admit() (err error) {
 	if !r.appending {
 		return nil
 	}
-	if r.holdsExport() {
+	if r.holdsRun() {
 		return export.ErrAlreadyLoaded
 	}
 	if slices.ContainsFunc(r.table.Exports, r.Manifest.HasSameRows) {
-		r.warn("the table already holds an export with these very rows, so appending repeats them: give a retry --resume")
+		r.warn("the table already holds an export with these very rows, and appending repeats them")
 	}
 	return nil
 }

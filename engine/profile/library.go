@@ -21,6 +21,7 @@ var ErrNotFound = errors.New("no such profile")
 // It is not safe for concurrent use, but its profiles are.
 type Library struct {
 	paths  map[string]string
+	kinds  []schema.SourceKind
 	drafts map[string][]byte
 	loaded map[string]*Profile
 	// loading holds the profiles whose includes are being followed.
@@ -33,8 +34,14 @@ func NewLibrary(folders ...string) (*Library, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Library{paths: paths, drafts: map[string][]byte{}, loaded: map[string]*Profile{}, loading: map[*Profile]bool{}}, nil
+	return &Library{
+		paths: paths, kinds: defaultKinds,
+		drafts: map[string][]byte{}, loaded: map[string]*Profile{}, loading: map[*Profile]bool{},
+	}, nil
 }
+
+// SetKinds says which kinds of source there are, for the profiles' scopes. Call it before Get.
+func (l *Library) SetKinds(kinds []schema.SourceKind) { l.kinds = kinds }
 
 // Draft has the library take a text for the profile of a name, as if it lay at a path. Call it before Get.
 func (l *Library) Draft(name, path string, text []byte) {
@@ -88,7 +95,7 @@ func (l *Library) Get(name string) (*Profile, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := Parse(filepath.ToSlash(path), data)
+	p, err := parse(filepath.ToSlash(path), data, l.kinds)
 	if err != nil {
 		return nil, err
 	}

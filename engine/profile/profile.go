@@ -56,6 +56,10 @@ type rule struct {
 // that is no profile at all, or too large a one; faults in rules become the
 // profile's findings. Only a Library follows include.
 func Parse(fileName string, data []byte) (*Profile, error) {
+	return parse(fileName, data, defaultKinds)
+}
+
+func parse(fileName string, data []byte, kinds []schema.SourceKind) (*Profile, error) {
 	var f file
 	if err := yamlfile.Decode(fileName, data, &f, nil); err != nil {
 		return nil, err
@@ -65,7 +69,7 @@ func Parse(fileName string, data []byte) (*Profile, error) {
 	}
 	name, _ := yamlfile.Name(fileName)
 	p := &Profile{Name: name, Description: f.Description, include: f.Include, tests: f.Tests}
-	p.scope = compileScope(f.Scope, &faults{at: f.Scope.At, findings: &p.Findings})
+	p.scope = compileScope(f.Scope, kinds, &faults{at: f.Scope.At, findings: &p.Findings})
 	if len(f.Rules)+len(f.Include) == 0 {
 		(&faults{at: schema.Position{File: fileName}, findings: &p.Findings}).add(schema.Warning, "empty_profile",
 			"the profile has no rules and includes none, so it does nothing", "restore its rules, or detach it")

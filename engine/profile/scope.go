@@ -23,7 +23,10 @@ type scopeFile struct {
 	At         schema.Position
 }
 
-var scopeKinds = []string{"postgres", "mysql", "csv", "json", "parquet", "database", "file"}
+// defaultKinds are those that a scope may name until Library.SetKinds says which there are.
+var defaultKinds = []schema.SourceKind{
+	schema.PostgresSource, schema.MySQLSource, schema.CSVSource, schema.JSONSource, schema.ParquetSource,
+}
 
 // subject is what a scope is tested against.
 type subject struct {
@@ -44,7 +47,7 @@ type scopeField struct {
 
 type scope []scopeField
 
-func compileScope(f scopeFile, report *faults) scope {
+func compileScope(f scopeFile, known []schema.SourceKind, report *faults) scope {
 	named := func(name string, patterns []string, value func(subject) string) scopeField {
 		set, err := pattern.Compile(patterns...)
 		if err != nil {
@@ -53,7 +56,7 @@ func compileScope(f scopeFile, report *faults) scope {
 		return scopeField{name, patterns, func(s subject) []string { return []string{value(s)} }, set.Match}
 	}
 	return slices.DeleteFunc(scope{
-		kindsField(f.Kinds, report),
+		kindsField(f.Kinds, known, report),
 		pathField(f.Path, report),
 		named("connection", f.Connection, func(s subject) string { return s.connection }),
 		named("schema", f.Schema, func(s subject) string { return s.schema }),
@@ -62,7 +65,12 @@ func compileScope(f scopeFile, report *faults) scope {
 	}, func(field scopeField) bool { return len(field.patterns) == 0 })
 }
 
-func kindsField(kinds []string, report *faults) scopeField {
+func kindsField(kinds []string, known []schema.SourceKind, report *faults) scopeField {
+	var scopeKinds []string
+	for _, kind := range known {
+		scopeKinds = append(scopeKinds, string(kind))
+	}
+	scopeKinds = append(scopeKinds, "database", "file")
 	for i, kind := range kinds {
 		kinds[i] = strings.ToLower(kind)
 		if !slices.Contains(scopeKinds, kinds[i]) {

@@ -5,7 +5,7 @@ import "strings"
 // SourceKind is the sort of system or file that a table comes from.
 type SourceKind string
 
-// The kinds of source. MariaDB counts as MySQL.
+// Some kinds of source. A driver may bring another. MariaDB counts as MySQL.
 const (
 	PostgresSource SourceKind = "postgres"
 	MySQLSource    SourceKind = "mysql"
@@ -14,8 +14,10 @@ const (
 	ParquetSource  SourceKind = "parquet"
 )
 
-// IsDatabase reports whether k is a server rather than a file format.
-func (k SourceKind) IsDatabase() bool { return k == PostgresSource || k == MySQLSource }
+// IsDatabase reports whether k is a database, on a server or in a file, rather than a format for rows.
+func (k SourceKind) IsDatabase() bool {
+	return k != "" && k != CSVSource && k != JSONSource && k != ParquetSource
+}
 
 // Form is the shape in which a source holds or delivers a column's values.
 type Form string
@@ -38,9 +40,11 @@ type Table struct {
 	PrimaryKey []string
 	// UniqueKeys are the columns of each unique index that can order the rows, the primary key first.
 	UniqueKeys [][]string
-	// Delimiter is a CSV feed's, and NullValues are what a file's reader takes for NULL in every column.
+	// Delimiter is a CSV file's, and NullValues are what a file's reader takes for NULL in every column.
 	Delimiter  string
 	NullValues []string
+	// IgnoresCase is set if the reader finds a column by its name in any letter case.
+	IgnoresCase bool
 	// EstimatedRows is 0 where the source does not know.
 	EstimatedRows int64
 	// Findings are what the driver noticed, such as a repeated header name.
@@ -70,6 +74,10 @@ type Column struct {
 	Keys []Key
 	// Collation names the order of a database's text, where it has one.
 	Collation string
+	// NumberText is set for a string that holds the text of numbers which no decimal type is sure to hold.
+	NumberText bool
+	// NoRanges is set for an integer that the server does not compare as one, so that chunks cannot be cut by adding.
+	NoRanges bool
 	// ReadAs has, for each further form in which a database can deliver the values, the SQL that gives it.
 	// In that SQL, $column stands for the column.
 	ReadAs map[Form]string

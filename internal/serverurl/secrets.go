@@ -21,7 +21,14 @@ var (
 	passwordInURL     = regexp.MustCompile(`(` + databaseURL + `[^\s:/@"']*:)([^\s"']+)@`)
 	passwordParameter = regexp.MustCompile(`(?i)password=([^&]+)`)
 	parameterInURL    = regexp.MustCompile(`(` + databaseURL + `[^\s"']*?password=)[^\s&"']+`)
+	// connectionSecret finds a password in libpq's keywords, in ODBC's and in the MySQL driver's own form.
+	connectionSecret = regexp.MustCompile(`(?i)([\s;](?:password|pwd)=)(?:'[^']*'|[^\s;]+)|(:)\S+(@(?:tcp|unix)\()`)
 )
+
+// HoldsPassword reports whether text has a connection string with a password in it.
+func HoldsPassword(text string) bool {
+	return connectionSecret.MatchString(text) || len(secretsIn(anyURL.FindString(text))) > 0
+}
 
 // Secrets are the passwords that no output may show.
 type Secrets struct{ known *strings.Replacer }
@@ -32,7 +39,11 @@ func FindSecrets(texts []string, spellings ...func(string) string) *Secrets {
 	spellings = append(spellings, strings.Clone, quoted, jsonQuoted, html.EscapeString, path.Clean, strings.ToLower, url.PathEscape)
 	var pairs []string
 	for _, text := range texts {
-		for secret, shown := range secretsIn(anyURL.FindString(text)) {
+		secrets := secretsIn(anyURL.FindString(text))
+		for _, match := range connectionSecret.FindAllStringSubmatch(text, -1) {
+			secrets[match[0]] = match[1] + match[2] + hidden + match[3]
+		}
+		for secret, shown := range secrets {
 			for _, spell := range spellings {
 				pairs = append(pairs, spell(secret), shown)
 			}

@@ -7,10 +7,10 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/typejig/typejig/cli/internal/project"
+	"github.com/typejig/typejig/engine/project"
 	"github.com/typejig/typejig/engine/schema"
+	"github.com/typejig/typejig/internal/osfile"
 	"github.com/typejig/typejig/internal/yamlfile"
 )
 
@@ -58,7 +58,7 @@ func save(ctx context.Context, w *workspace, req request) (*page, error) {
 		if err != nil {
 			real = path
 		}
-		if err := project.ReplaceFile(real, string(files[path])); err != nil {
+		if err := osfile.Replace(real, string(files[path])); err != nil {
 			return nil, err
 		}
 	}
@@ -70,20 +70,20 @@ func save(ctx context.Context, w *workspace, req request) (*page, error) {
 func (w *workspace) validate(files map[string][]byte) error {
 	type fault struct{ export, code, column string }
 	known := map[fault]bool{}
-	if _, before, err := w.project.Draft(w.described, nil); err == nil {
+	if before, _, err := w.described.Preview(nil); err == nil {
 		for _, e := range before {
 			for _, f := range e.Findings {
 				known[fault{e.Name, f.Code, f.Column}] = true
 			}
 		}
 	}
-	draft, after, err := w.project.Draft(w.described, files)
+	after, profiles, err := w.described.Preview(files)
 	if err != nil {
 		return err
 	}
 	for path := range files {
 		if name, _ := yamlfile.Name(path); path != w.path {
-			p, err := draft.Profiles.Get(name)
+			p, err := profiles.Get(name)
 			if err != nil {
 				return err
 			}
@@ -108,27 +108,19 @@ func publish(ctx context.Context, w *workspace, req request) (*page, error) {
 		return nil, errors.New("save or discard the edits first")
 	}
 	w.close()
-	p, err := project.Open(project.Flags{Config: w.path}, strings.NewReader(""))
+	p, err := project.Open(w.options)
 	if err != nil {
 		return nil, err
 	}
 	defer p.Close()
-	exports, err := p.Exports(ctx, nil, project.Fresh)
+	_, err = p.Publish(ctx, project.PublishOptions{MayWrite: func(path string) error {
+		if w.writable(path) {
+			return nil
+		}
+		return errors.New("the catalog lies outside the project, so the editor does not write it: run typejig publish")
+	}})
 	if err != nil {
 		return nil, err
-	}
-	for _, e := range exports {
-		if i := slices.IndexFunc(e.Findings, isError); i >= 0 {
-			return nil, fmt.Errorf("nothing was published: %s: %s", e.Name, e.Findings[i])
-		}
-		if !e.Vanished && !w.writable(p.CatalogPath(e.Entry())) {
-			return nil, errors.New("the catalog lies outside the project, so the editor does not write it: run typejig publish")
-		}
-	}
-	for _, e := range exports {
-		if _, _, err := p.Publish(e); err != nil {
-			return nil, err
-		}
 	}
 	return preview(ctx, w, req)
 }

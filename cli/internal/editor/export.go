@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/typejig/typejig/cli/internal/editor/internal/yamledit"
-	"github.com/typejig/typejig/cli/internal/project"
 	"github.com/typejig/typejig/engine/dialect"
 	"github.com/typejig/typejig/engine/profile"
+	"github.com/typejig/typejig/engine/project"
 	"github.com/typejig/typejig/engine/schema"
 )
 
@@ -38,14 +38,14 @@ type columnView struct {
 	Target    dialect.Spec      `json:"target"`
 }
 
-func viewExport(p *project.Project, e *project.Export, file yamledit.Document, target string) *exportView {
-	place := p.Place(e)
-	v := &exportView{Name: e.Name, Source: e.Source, Path: []any{"exports", place.Entry}, Findings: e.Findings}
-	if place.Table != "" {
-		v.Inherited, v.Path = file.At("exports", place.Entry, "profiles"), append(v.Path, "tables", place.Table)
+func viewExport(dialects *dialect.Library, e *project.Export, file yamledit.Document, target string) *exportView {
+	entry, table := e.Place()
+	v := &exportView{Name: e.Name, Source: e.Source, Path: []any{"exports", entry}, Findings: e.Findings}
+	if table != "" {
+		v.Inherited, v.Path = file.At("exports", entry, "profiles"), append(v.Path, "tables", table)
 	}
 	v.Profiles = file.At(slices.Concat(v.Path, []any{"profiles"})...)
-	specs := v.plan(p, e, target)
+	specs := v.plan(dialects, e, target)
 	for _, trace := range e.Traces {
 		c := viewColumn(trace)
 		c.Override, c.Target = file.At(slices.Concat(v.Path, []any{"columns", trace.Path})...), specs[trace.Path]
@@ -66,14 +66,14 @@ func viewColumn(trace profile.Trace) columnView {
 }
 
 // plan fills in the SQL, or why there is none, and returns the specs by source name.
-func (v *exportView) plan(p *project.Project, e *project.Export, target string) map[string]dialect.Spec {
+func (v *exportView) plan(dialects *dialect.Library, e *project.Export, target string) map[string]dialect.Spec {
 	if len(e.Layout.Columns) == 0 {
 		return nil
 	}
 	var plan *dialect.Plan
-	d, err := p.Dialects.Get(target)
+	d, err := dialects.Get(target)
 	if err == nil {
-		plan, err = p.PlanFor(e, d)
+		plan, err = e.PlanFor(d)
 	}
 	if err != nil {
 		v.DDL, v.Load = "-- "+err.Error(), "-- "+err.Error()

@@ -8,7 +8,8 @@ import (
 	"strconv"
 
 	"github.com/typejig/typejig/cli/internal/editor/internal/yamledit"
-	"github.com/typejig/typejig/cli/internal/project"
+	"github.com/typejig/typejig/engine/profile"
+	"github.com/typejig/typejig/engine/project"
 	"github.com/typejig/typejig/engine/schema"
 	"github.com/typejig/typejig/internal/yamlfile"
 )
@@ -76,19 +77,20 @@ func (w *workspace) render(req request, files map[string][]byte) (*page, error) 
 		return nil, err
 	}
 	p := &page{
-		File: filepath.Base(w.path), Version: versionOf(saved), Schema: yamlfile.Schemas["profile"](), Targets: w.project.Dialects.Names(),
-		Defaults: file.At("default_profiles"), Required: file.At("required_profiles"), Profiles: w.project.Profiles.Names(), Target: req.Target,
+		File: filepath.Base(w.path), Version: versionOf(saved), Schema: yamlfile.Schemas["profile"](), Targets: w.dialects.Names(),
+		Defaults: file.At("default_profiles"), Required: file.At("required_profiles"), Profiles: w.profiles.Names(), Target: req.Target,
 	}
-	p.Builtin = slices.DeleteFunc(slices.Clone(p.Profiles), func(name string) bool { return w.project.Profiles.Path(name) != "" })
-	for _, d := range w.project.Targets {
+	p.Builtin = slices.DeleteFunc(slices.Clone(p.Profiles), func(name string) bool { return w.profiles.Path(name) != "" })
+	targets, _ := w.project.Targets() // refresh has had them
+	for _, d := range targets {
 		p.Target = cmp.Or(p.Target, d.Name)
 	}
 	p.Target = cmp.Or(p.Target, "duckdb")
-	draft, exports, err := w.project.Draft(w.described, files)
+	exports, draft, err := w.described.Preview(files)
 	if err != nil { // the page still needs its lists and forms, to mend the edit
 		p.Fault = err.Error()
-		if draft, exports, err = w.project.Draft(w.described, nil); err != nil {
-			draft, exports = w.project, nil
+		if exports, draft, err = w.described.Preview(nil); err != nil {
+			exports, draft = nil, w.profiles
 		}
 	}
 	for path := range files {
@@ -99,7 +101,7 @@ func (w *workspace) render(req request, files map[string][]byte) (*page, error) 
 	for _, e := range exports {
 		p.Exports = append(p.Exports, itemOf(e))
 		if p.Export == nil && (e.Name == req.Export || req.Export == "") {
-			p.Export = viewExport(draft, e, file, p.Target)
+			p.Export = viewExport(w.dialects, e, file, p.Target)
 		}
 	}
 	if req.Profile != "" {
@@ -110,7 +112,7 @@ func (w *workspace) render(req request, files map[string][]byte) (*page, error) 
 }
 
 func itemOf(e *project.Export) exportItem {
-	item := exportItem{Name: e.Name, Published: e.Published != nil}
+	item := exportItem{Name: e.Name, Published: e.Published}
 	if e.Failed() {
 		item.Severity = schema.Error
 	} else if len(e.Findings) > 0 {
@@ -124,20 +126,20 @@ func itemOf(e *project.Export) exportItem {
 
 var placedFault = regexp.MustCompile(`(?m)^(.+?):(\d+): (.*)$`)
 
-func (w *workspace) viewProfile(draft *project.Project, exports []*project.Export, name string, files map[string][]byte, fault string) (*profileView, error) {
+func (w *workspace) viewProfile(draft *profile.Library, exports []*project.Export, name string, files map[string][]byte, fault string) (*profileView, error) {
 	path, err := w.pathOf(name)
 	if err != nil {
 		return nil, err
 	}
 	v := &profileView{Name: name, File: filepath.ToSlash(path), Editable: w.writable(path)}
 	content, isDraft := files[path]
-	if saved, err := w.project.Profiles.Source(name); w.project.Profiles.Path(name) != "" {
+	if saved, err := w.profiles.Source(name); w.profiles.Path(name) != "" {
 		v.Version = versionOf(saved)
 	} else if err == nil && !isDraft {
 		v.File, v.Editable = "builtin/"+name+".yaml", false
 	}
 	if !isDraft {
-		if content, err = w.project.Profiles.Source(name); err != nil {
+		if content, err = w.profiles.Source(name); err != nil {
 			return nil, err
 		}
 	}
@@ -148,7 +150,7 @@ func (w *workspace) viewProfile(draft *project.Project, exports []*project.Expor
 	lines := document.Lines("rules")
 	v.Content, v.Rules = document.At(), make([]ruleView, len(lines))
 	var findings []schema.Finding
-	if compiled, err := draft.Profiles.Get(name); err != nil {
+	if compiled, err := draft.Get(name); err != nil {
 		fault = err.Error()
 	} else {
 		findings = slices.Clone(compiled.Findings)

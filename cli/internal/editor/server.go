@@ -15,6 +15,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/typejig/typejig/engine/project"
 )
 
 const maxRequestBytes = 8 << 20
@@ -31,9 +33,9 @@ type Server struct {
 	workspace workspace
 }
 
-// New returns an editor of the project file at a path. The listener must be on loopback.
-func New(listener net.Listener, path string) *Server {
-	return &Server{listener: listener, token: rand.Text(), workspace: workspace{path: path}}
+// New returns an editor of the project file that the options name. The listener must be on loopback.
+func New(listener net.Listener, options project.Options) *Server {
+	return &Server{listener: listener, token: rand.Text(), workspace: workspace{options: options, path: options.Path}}
 }
 
 // URL opens the editor.

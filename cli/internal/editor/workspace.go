@@ -1,6 +1,7 @@
 package editor
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -9,10 +10,12 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"strings"
 
 	"github.com/typejig/typejig/cli/internal/editor/internal/yamledit"
-	"github.com/typejig/typejig/cli/internal/project"
+	"github.com/typejig/typejig/engine/dialect"
+	"github.com/typejig/typejig/engine/profile"
+	"github.com/typejig/typejig/engine/project"
+	"github.com/typejig/typejig/internal/osfile"
 	"github.com/typejig/typejig/internal/yamlfile"
 )
 
@@ -21,9 +24,13 @@ const projectFile = ""
 
 // workspace keeps the sources' descriptions between requests, since only they are slow.
 type workspace struct {
+	options   project.Options
 	path      string
 	project   *project.Project
-	described []*project.Export
+	described *project.Description
+	// profiles and dialects are the project's, as they are saved.
+	profiles *profile.Library
+	dialects *dialect.Library
 	// version is that of the project file which they came from.
 	version string
 }
@@ -56,12 +63,15 @@ func (w *workspace) refresh(ctx context.Context, asked bool) error {
 		return err
 	}
 	w.close()
-	opened, err := project.Open(project.Flags{Config: w.path}, strings.NewReader(""))
+	opened, err := project.Open(w.options)
 	if err != nil {
 		return err
 	}
 	w.project, w.version = opened, versionOf(content)
-	if w.described, err = opened.Describe(ctx, nil, project.Fresh); err != nil {
+	if w.profiles, w.dialects, err = opened.Libraries(); err == nil {
+		w.described, err = opened.Describe(ctx)
+	}
+	if err != nil {
 		w.close()
 	}
 	return err
@@ -71,11 +81,11 @@ var profileName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_ .-]*$`)
 
 // writable reports whether a path, once its links are followed, lies inside the project's folder.
 func (w *workspace) writable(path string) bool {
-	root, err := filepath.EvalSymlinks(project.Absolute(filepath.Dir(w.path)))
+	root, err := filepath.EvalSymlinks(osfile.Absolute(filepath.Dir(w.path)))
 	if err != nil {
 		return false
 	}
-	for path = project.Absolute(path); ; path = filepath.Dir(path) {
+	for path = osfile.Absolute(path); ; path = filepath.Dir(path) {
 		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
@@ -92,7 +102,7 @@ func (w *workspace) pathOf(name string) (string, error) {
 	if _, isFile := yamlfile.Name(name); isFile || !profileName.MatchString(name) {
 		return "", fmt.Errorf("%q cannot name a profile: use letters, digits, - and _", name)
 	}
-	return w.project.ProfilePath(name), nil
+	return cmp.Or(w.profiles.Path(name), filepath.Join(w.project.ProfileFolder(), name+".yaml")), nil
 }
 
 // editable keeps the page to the parts of the project file that it shows, so that it can change no source.

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/typejig/typejig/cli/internal/project"
 	"github.com/typejig/typejig/engine/dialect"
 	"github.com/typejig/typejig/engine/export"
+	"github.com/typejig/typejig/engine/project"
 	"github.com/typejig/typejig/engine/schema"
 )
 
@@ -30,7 +30,11 @@ func CheckJSON(w io.Writer, exports []*project.Export) error {
 	}
 	all := make([]checked, len(exports))
 	for i, e := range exports {
-		all[i] = checked{e.Name, e.Source, e.Types.TargetTable, orEmpty(e.Types.PrimaryKey), readPlanOf(e), map[string]dialect.Status{}, e.Types.Columns, orEmpty(e.Findings), e.Published != nil, e.Survey}
+		all[i] = checked{
+			Name: e.Name, Source: e.Source, TargetTable: e.Types.TargetTable, PrimaryKey: orEmpty(e.Types.PrimaryKey),
+			readPlan: readPlanOf(e), Targets: map[string]dialect.Status{}, Columns: orEmpty(e.Types.Columns),
+			Findings: orEmpty(e.Findings), Published: e.Published, Data: e.Survey,
+		}
 		for _, plan := range e.Plans {
 			all[i].Targets[plan.Dialect.Name] = plan.Status()
 		}
@@ -112,7 +116,7 @@ func Columns(w io.Writer, e *project.Export) {
 	if e.Layout.Source.Kind.IsDatabase() {
 		title += ": " + readPlanOf(e).String()
 	}
-	if e.Published != nil && len(e.Traces) == 0 {
+	if e.Published && len(e.Traces) == 0 {
 		title += " (as published)"
 	}
 	fmt.Fprintln(w, Printable(title))

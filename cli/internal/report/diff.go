@@ -6,26 +6,19 @@ import (
 	"strings"
 
 	"github.com/typejig/typejig/engine/catalog"
+	"github.com/typejig/typejig/engine/project"
 )
 
-// Difference is how one export differs from the catalog.
-type Difference struct {
-	Name    string           `json:"name"`
-	Changes []catalog.Change `json:"changes"`
-	// Migrations are by target.
-	Migrations map[string][]catalog.Step `json:"migrations,omitempty"`
-}
-
 // DiffJSON prints differences for a program.
-func DiffJSON(w io.Writer, differences []Difference) error {
+func DiffJSON(w io.Writer, differences []project.Difference) error {
 	return writeJSON(w, struct {
-		Version int          `json:"version"`
-		Exports []Difference `json:"exports"`
+		Version int                  `json:"version"`
+		Exports []project.Difference `json:"exports"`
 	}{version, orEmpty(differences)})
 }
 
 // Changes prints a difference's changes, each line after a prefix.
-func Changes(w io.Writer, prefix string, d Difference) {
+func Changes(w io.Writer, prefix string, d project.Difference) {
 	fmt.Fprintln(w, prefix+Printable(d.Name))
 	rows := make([][]string, len(d.Changes))
 	for i, change := range d.Changes {

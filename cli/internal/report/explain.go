@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/typejig/typejig/cli/internal/project"
 	"github.com/typejig/typejig/engine/dialect"
 	"github.com/typejig/typejig/engine/export"
 	"github.com/typejig/typejig/engine/profile"
+	"github.com/typejig/typejig/engine/project"
 	"github.com/typejig/typejig/engine/schema"
 )
 

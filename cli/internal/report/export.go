@@ -8,8 +8,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/typejig/typejig/cli/internal/project"
 	"github.com/typejig/typejig/engine/export"
+	"github.com/typejig/typejig/engine/project"
 	"github.com/typejig/typejig/engine/schema"
 )
 

@@ -6,8 +6,8 @@ import (
 	"io"
 	"slices"
 
-	"github.com/typejig/typejig/cli/internal/project"
 	"github.com/typejig/typejig/engine/dialect"
+	"github.com/typejig/typejig/engine/project"
 )
 
 //go:embed check.html

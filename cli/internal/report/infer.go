@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/typejig/typejig/cli/internal/project"
+	"github.com/typejig/typejig/engine/project"
 	"github.com/typejig/typejig/engine/schema"
 )
 

@@ -5,7 +5,7 @@ import (
 	"io"
 	"time"
 
-	"github.com/typejig/typejig/cli/internal/project"
+	"github.com/typejig/typejig/engine/project"
 )
 
 // Loaded prints a load with the rows that its target has counted.
@@ -20,16 +20,18 @@ func Loaded(w io.Writer, o project.LoadOutcome) {
 }
 
 type loadSummary struct {
-	Name    string  `json:"name"`
-	Status  string  `json:"status"`
-	Error   string  `json:"error,omitempty"`
-	Table   string  `json:"table"`
-	Rows    int64   `json:"rows"`
-	Seconds float64 `json:"seconds"`
+	Name   string `json:"name"`
+	Status string `json:"status"`
+	Error  string `json:"error,omitempty"`
+	Table  string `json:"table"`
+	Rows   int64  `json:"rows"`
+	// Outdated says that a later export had not finished.
+	Outdated bool    `json:"outdated,omitempty"`
+	Seconds  float64 `json:"seconds"`
 }
 
 func summarizeLoad(o project.LoadOutcome) loadSummary {
-	s := loadSummary{Name: o.Name, Status: "ok", Table: o.Table, Rows: o.Rows}
+	s := loadSummary{Name: o.Name, Status: "ok", Table: o.Table, Rows: o.Rows, Outdated: o.Outdated}
 	s.Seconds = o.Elapsed.Round(time.Millisecond).Seconds()
 	if o.Err != nil {
 		s.Status, s.Error = "failed", o.Err.Error()

@@ -6,8 +6,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/typejig/typejig/cli/internal/project"
 	"github.com/typejig/typejig/engine/export"
+	"github.com/typejig/typejig/engine/project"
 )
 
 // survey prints the values that do not fit, and the overrides that the data suggests.

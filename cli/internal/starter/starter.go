@@ -14,7 +14,8 @@ import (
 	"strings"
 	"text/template"
 
-	"github.com/typejig/typejig/cli/internal/project"
+	"github.com/typejig/typejig/engine/project"
+	"github.com/typejig/typejig/internal/osfile"
 	"github.com/typejig/typejig/internal/serverurl"
 	"github.com/typejig/typejig/internal/yamlfile"
 )
@@ -50,19 +51,29 @@ func Schema(sort string) []byte {
 }
 
 // Files returns a project at a path for the exports that some flags gave, and the variable that the user has yet to set, if any.
-func Files(path string, flags project.Flags, exports []*project.Export) (files []File, variable string, err error) {
+func Files(path string, flags project.Settings, exports []*project.Export) (files []File, variable string, err error) {
 	folder := filepath.Dir(path)
 	view := struct {
-		project.Flags
+		project.Settings
 		URL, Column string
 		Failing     []string
 		// PinsNames is set if OmitSchema is to be written, even as an empty list.
-		PinsNames bool
-	}{Flags: flags}
-	if serverurl.Scheme(flags.Source) != "" {
+		PinsNames  bool
+		IsDatabase bool
+	}{Settings: flags}
+	// A database in a file is written as it was given, but with its path from the project's folder.
+	view.IsDatabase = slices.ContainsFunc(exports, func(e *project.Export) bool { return e.Layout.Source.Kind.IsDatabase() })
+	scheme, file := "", flags.Source
+	if view.IsDatabase && exports[0].Source != flags.Source {
+		scheme, _, _ = strings.Cut(flags.Source, ":")
+		scheme, file = scheme+":", exports[0].Source
+	}
+	if serverurl.Scheme(exports[0].Source) != "" {
 		view.URL, variable = withoutPassword(flags.Source)
-	} else if view.Source, err = filepath.Rel(project.Absolute(folder), project.Absolute(flags.Source)); err != nil {
+	} else if file, err = filepath.Rel(osfile.Absolute(folder), osfile.Absolute(file)); err != nil {
 		return nil, "", err
+	} else {
+		view.Source = scheme + file
 	}
 	for _, e := range exports {
 		if e.Failed() {

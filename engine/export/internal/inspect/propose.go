@@ -44,7 +44,7 @@ var (
 func NewProposer(m schema.Mapping) *Proposer {
 	source := m.Source
 	p := &Proposer{mapping: m, shortest: 1 << 30, isText: source.Type.Kind == schema.String && source.Form != schema.JSONForm}
-	p.isNumeric = p.isText && !convert.IsText(source) && strings.Contains(source.Native+source.NativeBase, "numeric")
+	p.isNumeric = p.isText && !convert.IsText(source) && source.NumberText
 	source.Nullable = true
 	if m.Conversion.OnMisfit == schema.Nearest {
 		p.asItIs = withCandidate(nil, m)

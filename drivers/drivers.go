@@ -1,0 +1,82 @@
+// Package drivers is the registry of the built-in sources, destinations and formats.
+package drivers
+
+import (
+	"context"
+	"errors"
+
+	"github.com/typejig/typejig/drivers/csv"
+	"github.com/typejig/typejig/drivers/duckdb"
+	"github.com/typejig/typejig/drivers/mysql"
+	"github.com/typejig/typejig/drivers/parquet"
+	"github.com/typejig/typejig/drivers/postgres"
+	"github.com/typejig/typejig/drivers/storage"
+	"github.com/typejig/typejig/engine/dialect"
+	"github.com/typejig/typejig/engine/export"
+	"github.com/typejig/typejig/engine/load"
+	"github.com/typejig/typejig/engine/project"
+	"github.com/typejig/typejig/engine/schema"
+)
+
+// All returns every built-in driver. Each call gives a new value, which the caller may change.
+func All() project.Drivers {
+	postgresURL := project.Address{Schemes: []string{"postgres", "postgresql"}}
+	mysqlURL := project.Address{Schemes: []string{"mysql", "mariadb"}}
+	return project.Drivers{
+		Sources: []project.Source{
+			{Kind: schema.PostgresSource, Address: postgresURL, Open: openPostgres},
+			{Kind: schema.MySQLSource, Address: mysqlURL, Open: mysql.Open, SchemasAreDatabases: true},
+		},
+		Destinations: []project.Destination{
+			{Address: files("duckdb", ".duckdb", ".ddb", ".db"), Open: openDuckDBDestination},
+			{Address: postgresURL, Open: postgres.NewDestination},
+			{Address: mysqlURL, Open: mysql.NewDestination},
+		},
+		Files: project.FileSource{
+			Kinds: []schema.SourceKind{schema.CSVSource, schema.JSONSource, schema.ParquetSource},
+			Open:  openFiles, IsEmpty: duckdb.IsEmpty,
+		},
+		Formats: []project.Format{
+			{Name: "parquet", Format: parquet.Format, Compressions: []string{"snappy", "zstd", "gzip", "none"}},
+			{Name: "csv", Format: csv.Format, Compressions: []string{"none", "gzip"}, Check: csv.Check, SpreadsheetSafe: true},
+		},
+		OpenRoot: func(ctx context.Context, out string) (export.Root, error) { return storage.Open(ctx, out) },
+		Hold:     storage.Hold,
+	}
+}
+
+// files is the address of a database that is a file.
+func files(scheme string, extensions ...string) project.Address {
+	return project.Address{Schemes: []string{scheme}, Extensions: extensions}
+}
+
+func openPostgres(ctx context.Context, url string, dialects *dialect.Library) (export.Database, error) {
+	d, err := dialects.Get("postgres")
+	if err != nil {
+		return nil, err
+	}
+	return postgres.Open(ctx, url, d)
+}
+
+func openDuckDBDestination(_ context.Context, path string) (load.Destination, error) {
+	return duckdb.NewDestination(path)
+}
+
+func openFiles(ctx context.Context, request project.FileRequest) (project.Files, schema.Table, error) {
+	options := duckdb.Options(request.ReadOptions)
+	if published := request.Published; published != nil {
+		options.NullValues = published.NullValues
+		if published.Kind == schema.CSVSource { // its text is read by the published types
+			options.Infer = new(false)
+		}
+	}
+	opened, err := duckdb.OpenFiles(ctx, request.Paths, request.Stdin, options)
+	if err != nil {
+		return nil, schema.Table{}, err
+	}
+	table, err := opened.Describe(ctx)
+	if err != nil {
+		return nil, table, errors.Join(err, opened.Close())
+	}
+	return opened, table, nil
+}

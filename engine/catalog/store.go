@@ -1,0 +1,85 @@
+package catalog
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/typejig/typejig/engine/export"
+	"github.com/typejig/typejig/internal/osfile"
+)
+
+// Store is a catalog's folder, with a file for each entry and a subfolder for each namespace.
+// It reads each namespace once, and is not safe for concurrent use.
+type Store struct {
+	folder string
+	read   map[string][]*Entry
+}
+
+// NewStore returns the catalog in a folder, which need not exist.
+func NewStore(folder string) *Store { return &Store{folder: folder, read: map[string][]*Entry{}} }
+
+func (s *Store) folderOf(namespace string) string {
+	folder := s.folder
+	for part := range strings.SplitSeq(namespace, "/") {
+		folder = filepath.Join(folder, export.FolderName(part))
+	}
+	return folder
+}
+
+// Path returns the file of an entry.
+func (s *Store) Path(e *Entry) string {
+	return filepath.Join(s.folderOf(e.Namespace), export.FolderName(e.Name)+".json")
+}
+
+// Entries returns those of a namespace. It fails, naming the file, if one is damaged.
+func (s *Store) Entries(namespace string) ([]*Entry, error) {
+	entries, known := s.read[namespace]
+	if known {
+		return entries, nil
+	}
+	files, err := os.ReadDir(s.folderOf(namespace))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	for _, file := range files {
+		if file.IsDir() || filepath.Ext(file.Name()) != ".json" || strings.HasPrefix(file.Name(), ".") {
+			continue
+		}
+		path := filepath.Join(s.folderOf(namespace), file.Name())
+		data, err := os.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		e, err := Parse(data)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		e.Namespace = namespace
+		entries = append(entries, e)
+	}
+	s.read[namespace] = entries
+	return entries, nil
+}
+
+// Save writes an entry, and reports whether that has changed its file.
+func (s *Store) Save(e *Entry) (changed bool, err error) {
+	data, err := e.Marshal()
+	if err != nil {
+		return false, err
+	}
+	if before, _ := os.ReadFile(s.Path(e)); string(before) == string(data) {
+		return false, nil
+	}
+	delete(s.read, e.Namespace)
+	return true, osfile.Replace(s.Path(e), string(data))
+}
+
+// Remove deletes an entry's file.
+func (s *Store) Remove(e *Entry) error {
+	delete(s.read, e.Namespace)
+	return os.Remove(s.Path(e))
+}

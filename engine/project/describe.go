@@ -1,0 +1,105 @@
+package project
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/typejig/typejig/engine/export"
+	"github.com/typejig/typejig/engine/schema"
+)
+
+// described is the second stage of an export: its source has said what columns it has.
+type described struct {
+	*selected
+	table  schema.Table
+	reader export.Reader
+}
+
+// Description is a project's exports, as their sources have described them.
+type Description struct {
+	project  *Project
+	selected []*selected
+	// described lacks the exports whose source has failed, or was not to be asked.
+	described map[*selected]*described
+}
+
+// describe asks the sources of some exports for their columns. A source's failure becomes a finding.
+func (p *Project) describe(ctx context.Context, all []*selected, use Use) (*Description, error) {
+	d := &Description{project: p, selected: all, described: map[*selected]*described{}}
+	overridesLayout := len(p.settings.Profiles)+len(p.settings.Columns) > 0
+	for _, s := range all {
+		if s.published != nil && use != Fresh && overridesLayout {
+			return nil, usagef("%s is published, so the catalog decides its layout: leave out --profile and --column, "+
+				"or change the project and publish again", s.name)
+		}
+	}
+	tables := map[export.Database][]*selected{}
+	for _, s := range all {
+		switch {
+		case !s.needsSource(use):
+		case s.database == nil:
+			files, table, err := p.describeFiles(ctx, s, use)
+			d.note(s, files, table, err)
+		case s.entry.Query != "":
+			table, err := s.database.DescribeQuery(ctx, s.entry.Query)
+			d.note(s, s.database, table, err)
+		default:
+			tables[s.database] = append(tables[s.database], s)
+		}
+	}
+	for db, group := range tables {
+		d.describeTables(ctx, db, group)
+	}
+	return d, nil
+}
+
+func (s *selected) needsSource(use Use) bool {
+	isReadable := s.standing == listed || (s.standing == withheld && use == Fresh)
+	isKnownOffline := use == Offline && s.published != nil
+	return isReadable && !isKnownOffline
+}
+
+func (d *Description) note(s *selected, reader export.Reader, table schema.Table, err error) {
+	if err != nil {
+		s.findings.add(d.project.sourceFailure(s.entry, err))
+		return
+	}
+	if s.relation.Name == "" {
+		table.Name = s.name
+	}
+	d.described[s] = &described{selected: s, table: table, reader: reader}
+}
+
+// describeTables describes all the tables of one database together.
+func (d *Description) describeTables(ctx context.Context, db export.Database, group []*selected) {
+	relations := make([]export.Relation, len(group))
+	for i, s := range group {
+		relations[i] = s.relation
+	}
+	tables, err := db.Describe(ctx, relations)
+	if err != nil {
+		tables = make([]schema.Table, len(group))
+	}
+	for i, s := range group {
+		d.note(s, db, tables[i], err)
+	}
+}
+
+func (p *Project) describeFiles(ctx context.Context, s *selected, use Use) (export.Reader, schema.Table, error) {
+	request := FileRequest{Paths: s.paths, Stdin: p.stdin, ReadOptions: s.entry.Read}
+	request.Encoding = cmp.Or(p.settings.Encoding, request.Encoding)
+	request.Format = cmp.Or(p.settings.InputFormat, request.Format)
+	request.Locale = cmp.Or(p.settings.Locale, request.Locale)
+	if s.published != nil && use == Published {
+		request.Published = &s.published.Layout.Source
+	}
+	files, table, err := p.drivers.Files.Open(ctx, request)
+	if err != nil {
+		return nil, table, err
+	}
+	p.closers = append(p.closers, files)
+	if s.published != nil && use == Fresh {
+		table = s.published.Steady(table, p.drivers.Files.IsEmpty)
+	}
+	return files, table, nil
+}

@@ -1,0 +1,162 @@
+package project
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/typejig/typejig/engine/dialect"
+	"github.com/typejig/typejig/engine/export"
+	"github.com/typejig/typejig/engine/load"
+	"github.com/typejig/typejig/internal/osfile"
+	"github.com/typejig/typejig/internal/serverurl"
+)
+
+// destination is the database that a command loads.
+type destination struct {
+	load.Destination
+	project *Project
+	// address is as its driver took it, and name is as it was given, without secrets.
+	address, name string
+	dialect       *dialect.Dialect
+	// busy lets parallel exports load one at a time.
+	busy sync.Mutex
+}
+
+func (p *Project) openDestination(ctx context.Context, to string) (*destination, error) {
+	var addresses []Address
+	for _, driver := range p.drivers.Destinations {
+		addresses = append(addresses, driver.Address)
+		address, isItsOwn := driver.match(to)
+		if !isItsOwn {
+			continue
+		}
+		opened, err := driver.Open(p.watched(ctx), address)
+		if err != nil {
+			return nil, err
+		}
+		d := &destination{Destination: opened, project: p, address: address, name: serverurl.Redact(to)}
+		if err := d.findDialect(); err != nil {
+			return nil, errors.Join(err, opened.Close())
+		}
+		return d, nil
+	}
+	schemes, extensions := describeAddresses(addresses)
+	return nil, usagef("--to takes a database file, whose name ends in %s, or a %s URL", extensions, schemes)
+}
+
+func (d *destination) findDialect() (err error) {
+	p := d.project
+	if d.dialect, err = p.targets.dialects.Get(d.Dialect()); err != nil {
+		return err
+	}
+	written := p.targets.settings[d.dialect.Name].Schema
+	if lacksVariable := written.Value == "" && written.Written != ""; lacksVariable && p.settings.Schema == "" {
+		return p.file.unsetVariables
+	}
+	return nil
+}
+
+// isFile reports whether the destination is the file at a path.
+func (d *destination) isFile(path string) bool {
+	own, ownErr := os.Stat(d.address)
+	other, otherErr := os.Stat(path)
+	return ownErr == nil && otherErr == nil && os.SameFile(own, other)
+}
+
+// plan fails if the destination cannot take the table.
+func (d *destination) plan(table dialect.Table, encoding export.Encoding) (planned export.Load, err error) {
+	if encoding.SpreadsheetSafe {
+		return planned, errSpreadsheetSafe
+	}
+	planned.Table = table
+	if planned.Plan, err = d.dialect.Plan(table); err != nil {
+		return planned, err
+	}
+	for _, finding := range planned.Plan.Findings {
+		err = errors.Join(err, errors.New(finding.String()))
+	}
+	return planned, err
+}
+
+// LoadOutcome is how one load ended.
+type LoadOutcome struct {
+	// Name is the export's. Table and Database say where it went.
+	Name, Table, Database string
+	load.Result
+	// Where is the export's filter, if it has one.
+	Where string
+	// Outdated is set if a later run had set out to replace the export, and had not done so.
+	Outdated bool
+	Elapsed  time.Duration
+	Err      error
+}
+
+// loadRequest is a folder to load.
+type loadRequest struct {
+	*stored
+	// options are those that the export's entry has for it.
+	options exportOptions
+	resume  bool
+	// plan, if set, is that of the export which the caller has just written.
+	plan string
+}
+
+func (d *destination) load(ctx context.Context, request loadRequest) LoadOutcome {
+	d.busy.Lock()
+	defer d.busy.Unlock()
+	outcome := LoadOutcome{Name: request.name, Database: d.name, Outdated: request.Outdated}
+	started := time.Now()
+	outcome.Err = d.run(ctx, request, &outcome)
+	outcome.Elapsed = time.Since(started)
+	if outcome.Err == nil {
+		d.project.onEvent(Loaded{LoadOutcome: outcome})
+	}
+	return outcome
+}
+
+func (d *destination) run(ctx context.Context, request loadRequest, outcome *LoadOutcome) error {
+	p := d.project
+	held, err := p.drivers.Hold(ctx, request.folder)
+	if err != nil {
+		return err
+	}
+	defer held.Release()
+	finished, err := export.Open(ctx, held.Folder, p.drivers.formatsByName())
+	if err != nil {
+		return err
+	}
+	manifest := finished.Manifest
+	if request.plan != "" && request.plan != manifest.Plan {
+		return fmt.Errorf("another run has meanwhile put a different export into %s: export again", request.folder)
+	}
+	table := p.targetTable(d.dialect, finished.Types, finished.Types.Layout(), manifest.Encoding)
+	table.Files.Folder = osfile.Absolute(held.Path) + "/" + export.DataFolder
+	planned, err := d.plan(table, manifest.Encoding)
+	if err != nil {
+		return err
+	}
+	planned.Finished = finished
+	outcome.Table = strings.TrimPrefix(table.Schema+"."+planned.Plan.TableName(), ".")
+	outcome.Where = manifest.Where
+	for _, caution := range planned.Plan.Cautions {
+		p.onEvent(Cautioned{Name: request.name, Finding: caution})
+	}
+	if err := finished.Verify(ctx); err != nil {
+		return err
+	}
+	// The project's guard on a table holds also for a command that brings its own source.
+	inProject := &stored{name: request.name, Stored: export.Stored{Manifest: manifest}}
+	p.assignEntries(p.file.Exports, []*stored{inProject})
+	outcome.Result, err = load.Run(ctx, d.Destination, load.Job{
+		Load: planned, Resume: request.resume,
+		MaxShrink: p.maxShrink(cmp.Or(request.options.MaxShrink, inProject.options().MaxShrink)),
+		Warn:      func(message string) { p.warn(request.name, "%s", message) },
+	})
+	return err
+}

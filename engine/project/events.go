@@ -1,0 +1,53 @@
+package project
+
+import (
+	"fmt"
+
+	"github.com/typejig/typejig/engine/schema"
+)
+
+// Event is something that a run tells its caller while it goes on. It is one of the types below.
+type Event interface{ isEvent() }
+
+// Resolved comes before Export, Publish or Diff acts, with the exports and their findings.
+type Resolved struct{ Exports []*Export }
+
+// Started comes when an export's turn has come, and nothing speaks against it.
+type Started struct{ Export *Export }
+
+// Progress counts rows that were written. It is negative for those that a retry discards.
+type Progress struct{ Rows int64 }
+
+// Exported comes when an export's files are in place.
+type Exported struct{ Outcome }
+
+// Loaded comes when a load has been committed, or was found to be done.
+type Loaded struct{ LoadOutcome }
+
+// Failed comes when one export or load has failed. The others go on.
+type Failed struct {
+	Name string
+	Err  error
+}
+
+// Warned is a warning about the export of a name or, without one, about the whole run.
+type Warned struct{ Name, Message string }
+
+// Cautioned is a column whose values the database of a load may change or refuse.
+type Cautioned struct {
+	Name string
+	schema.Finding
+}
+
+func (Resolved) isEvent()  {}
+func (Started) isEvent()   {}
+func (Progress) isEvent()  {}
+func (Exported) isEvent()  {}
+func (Loaded) isEvent()    {}
+func (Failed) isEvent()    {}
+func (Warned) isEvent()    {}
+func (Cautioned) isEvent() {}
+
+func (p *Project) warn(name, format string, args ...any) {
+	p.onEvent(Warned{Name: name, Message: fmt.Sprintf(format, args...)})
+}

@@ -1,0 +1,92 @@
+package project
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/typejig/typejig/engine/catalog"
+	"github.com/typejig/typejig/engine/dialect"
+	"github.com/typejig/typejig/engine/export"
+	"github.com/typejig/typejig/engine/profile"
+	"github.com/typejig/typejig/engine/schema"
+)
+
+// Export is what is known of one table, query or set of files.
+type Export struct {
+	Name string
+	// Source is the source's URL or path, without secrets.
+	Source   string
+	Findings []schema.Finding
+	// Published is set if the catalog has the export, and Changes are what publishing it now would change.
+	Published bool
+	Changes   []catalog.Change
+	// Withheld is set for a new table under a published pattern, which stays out until it is published.
+	Withheld bool
+
+	// The fields below are empty, but for the names in Types, if the export has no layout. Its findings then say why.
+
+	Layout schema.Layout
+	// Traces explain each column, unless the catalog has decided them.
+	Traces []profile.Trace
+	Types  export.TypeManifest
+	// Plans has a plan for each target.
+	Plans []*dialect.Plan
+	// Chunking is nil for an export that is read in one snapshot.
+	Chunking *export.Chunking
+	// Survey is set by Inspect.
+	Survey *export.Survey
+
+	project  *Project
+	selected *selected
+	// planned is nil if the export has no layout.
+	planned *planned
+}
+
+func (e *Export) complete(x *planned, found []schema.Finding) {
+	e.planned = x
+	e.Findings = append(e.Findings, found...)
+	e.Layout = x.input.Layout
+	e.Traces = x.result.Traces
+	e.Types = x.types
+	e.Plans = x.plans
+	e.Chunking = x.input.Chunking
+}
+
+// Failed reports whether any finding is an error.
+func (e *Export) Failed() bool { return schema.HasErrors(e.Findings) }
+
+// CheckStrictly returns an error for any finding, and for any lossy or unsupported column.
+func (e *Export) CheckStrictly() error {
+	if len(e.Findings) > 0 {
+		return fmt.Errorf("--strict fails on the warning %s", e.Findings[0].Code)
+	}
+	for _, m := range e.Layout.Columns {
+		if m.Fidelity == schema.Lossy || m.Fidelity == schema.Unsupported {
+			return fmt.Errorf("--strict fails on the %s column %q", m.Fidelity, m.Name)
+		}
+	}
+	return nil
+}
+
+var errSpreadsheetSafe = errors.New("spreadsheet_safe changes text, so its files cannot be loaded: export without it")
+
+// PlanFor plans the export for any target, one of the project's or not.
+func (e *Export) PlanFor(target *dialect.Dialect) (*dialect.Plan, error) {
+	switch x := e.planned; {
+	case x == nil:
+		return nil, fmt.Errorf("%s has no layout", e.Name)
+	case x.encoding.SpreadsheetSafe:
+		return nil, errSpreadsheetSafe
+	}
+	for _, plan := range e.Plans {
+		if plan.Dialect == target {
+			return plan, nil
+		}
+	}
+	return target.Plan(e.targetTable(target))
+}
+
+// targetTable needs an export that has a layout.
+func (e *Export) targetTable(target *dialect.Dialect) dialect.Table {
+	return e.project.targetTable(target, &e.planned.types, e.Layout, e.planned.encoding)
+}

@@ -1,0 +1,150 @@
+package project
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/typejig/typejig/engine/dialect"
+	"github.com/typejig/typejig/engine/export"
+	"github.com/typejig/typejig/engine/profile"
+	"github.com/typejig/typejig/engine/schema"
+)
+
+// Use says which layout to give an export that is published.
+type Use int
+
+// The uses.
+const (
+	// Published follows the catalog, and checks the source and the profiles against it.
+	Published Use = iota
+	// Offline follows the catalog, and reaches neither source nor profiles.
+	Offline
+	// Fresh gives the layout that publishing would write now.
+	Fresh
+)
+
+// Resolve returns the exports of the given names, or all of them, with their layouts and each target's plan.
+// What is wrong with one export is in its findings; an error concerns them all.
+func (p *Project) Resolve(ctx context.Context, use Use, names ...string) ([]*Export, error) {
+	targets, err := p.Targets()
+	if err != nil {
+		return nil, err
+	}
+	return p.resolveFor(ctx, resolution{use: use, names: names, targets: targets})
+}
+
+// resolution is what a caller wants resolved.
+type resolution struct {
+	use     Use
+	names   []string
+	targets []*dialect.Dialect
+}
+
+func (p *Project) resolveFor(ctx context.Context, wanted resolution) ([]*Export, error) {
+	all, err := p.selectExports(ctx, wanted.names, wanted.use)
+	if err != nil {
+		return nil, err
+	}
+	return p.resolveSelected(ctx, p.ownShare(all), wanted)
+}
+
+func (p *Project) resolveSelected(ctx context.Context, all []*selected, wanted resolution) ([]*Export, error) {
+	description, err := p.describe(ctx, all, wanted.use)
+	if err != nil {
+		return nil, err
+	}
+	exports, err := description.resolve(wanted)
+	return exports, cmp.Or(err, ctx.Err())
+}
+
+// resolve takes described exports through their last two stages. It reaches no source.
+func (d *Description) resolve(wanted resolution) ([]*Export, error) {
+	exports, layouts, err := d.decide(wanted)
+	if err != nil {
+		return nil, err
+	}
+	var results []*profile.Result
+	for _, r := range layouts {
+		if r != nil {
+			results = append(results, r.result)
+		}
+	}
+	profile.WarnShadowed(results...) // which adds to their findings
+	for i, r := range layouts {
+		if r == nil {
+			continue
+		}
+		x, found, err := d.project.plan(r, d.described[r.selected], wanted.targets)
+		if err != nil {
+			return nil, err
+		}
+		exports[i].complete(x, slices.Concat(r.result.Findings, found))
+	}
+	checkTargetTables(exports)
+	return exports, nil
+}
+
+// decide returns each export as far as it is known so far, and its layout or nil.
+func (d *Description) decide(wanted resolution) (exports []*Export, layouts []*resolved, err error) {
+	p := d.project
+	fromSettings, err := p.settings.options()
+	if err != nil {
+		return nil, nil, err
+	}
+	named := len(wanted.names) > 0
+	sharing := d.newSharedOverrides(named)
+	for _, s := range d.selected {
+		making := decision{Project: p, selected: s, source: d.described[s], options: sharing.options(s, fromSettings)}
+		r, err := making.decide(wanted.use, named)
+		if err != nil {
+			return nil, nil, err
+		}
+		layouts = append(layouts, r)
+		exports = append(exports, &Export{
+			Name: s.name, Source: s.source, Findings: slices.Concat(s.findings, making.findings),
+			Published: s.published != nil, Changes: making.changes, Withheld: s.standing == withheld,
+			Types:   export.TypeManifest{Name: s.name, TargetTable: cmp.Or(making.options.TargetTable, s.name)},
+			project: p, selected: s,
+		})
+	}
+	return exports, layouts, nil
+}
+
+func checkTargetTables(exports []*Export) {
+	var claims []claim
+	for _, e := range exports {
+		if e.planned != nil && !e.Failed() {
+			fail := func(f schema.Finding) { e.Findings = append(e.Findings, f) }
+			claims = append(claims, claim{name: e.Types.TargetTable, entry: e.selected.entry, fail: fail})
+		}
+	}
+	checkCollisions(claims, "target table", "set target_table for one of them")
+}
+
+// Infer resolves files and globs as one export, under the settings' profiles alone, for some targets.
+func (p *Project) Infer(ctx context.Context, locations []string, targets ...*dialect.Dialect) (*Export, error) {
+	if err := p.prepare(); err != nil {
+		return nil, err
+	}
+	s := &selected{name: "inferred", entry: &entry{}}
+	for _, location := range locations {
+		paths, err := p.findFiles(location)
+		if err != nil {
+			return nil, err
+		}
+		s.paths = append(s.paths, paths...)
+	}
+	description, err := p.describe(ctx, []*selected{s}, Fresh)
+	if err != nil {
+		return nil, err
+	}
+	bare := *p
+	bare.file.DefaultProfiles, bare.file.RequiredProfiles = nil, nil
+	description.project = &bare
+	exports, err := description.resolve(resolution{use: Fresh, targets: targets})
+	if err != nil {
+		return nil, err
+	}
+	return exports[0], nil
+}

@@ -1,0 +1,168 @@
+package project
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/typejig/typejig/engine/export"
+	"github.com/typejig/typejig/engine/schema"
+	"github.com/typejig/typejig/internal/grace"
+)
+
+// ExportOptions are the settings of one run of exports.
+type ExportOptions struct {
+	// Names chooses some of the exports.
+	Names []string
+	// To, if set, is a database into which each export is also loaded.
+	To string
+	// Resume goes on with a run that was cut short. With a RunID, that is only a run of the same ID.
+	Resume bool
+	RunID  string
+	// Validate reads each export back, and counts its source, before it replaces the last.
+	Validate bool
+	// Consistent reads all the tables of a source in one snapshot.
+	Consistent bool
+	// ForceUnlock first clears the locks that a crashed run has left in a bucket.
+	ForceUnlock bool
+	// Strict fails an export that has a warning, or a lossy or unsupported column.
+	Strict bool
+}
+
+// Outcome is how one export of a run ended.
+type Outcome struct {
+	Name   string
+	Folder string
+	// Result has no manifest if the export failed.
+	export.Result
+	Elapsed   time.Duration
+	Validated bool
+	Findings  []schema.Finding
+	// Load is set if the export was to be loaded, and got that far.
+	Load *LoadOutcome
+	Err  error
+}
+
+// exportRun is what the exports of one call share.
+type exportRun struct {
+	*Project
+	ExportOptions
+	root export.Root
+	// destination is nil if the exports are not to be loaded.
+	destination *destination
+	// marked has the names of the folders that have been unlocked and marked.
+	marked map[string]bool
+}
+
+// Export writes the exports' files, manifests and load scripts. One export's failure is in its outcome, and does
+// not stop the others. If ctx ends, it returns the outcomes so far with that error.
+func (p *Project) Export(ctx context.Context, options ExportOptions) ([]Outcome, error) {
+	if options.Consistent && p.settings.Shard != "" {
+		return nil, usagef("--consistent needs all of a source's tables in one process, so it does not go with --shard")
+	}
+	ctx = p.watched(ctx)
+	root, err := p.drivers.OpenRoot(ctx, p.out)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	run := &exportRun{Project: p, ExportOptions: options, root: root, marked: map[string]bool{}}
+	before, err := run.setOut(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.prepare(); err != nil {
+		return nil, err
+	}
+	if options.To != "" {
+		if run.destination, err = p.openDestination(ctx, options.To); err != nil {
+			return nil, err
+		}
+		defer run.destination.Close()
+	}
+	tasks, err := run.planTasks(ctx, before)
+	if err != nil {
+		return nil, err
+	}
+	if options.Consistent {
+		run.exportConsistently(ctx, tasks)
+	} else {
+		run.each(ctx, tasks, run.exportAndLoad)
+		run.redoAltered(ctx, tasks)
+	}
+	outcomes := make([]Outcome, len(tasks))
+	for i, t := range tasks {
+		outcomes[i] = t.outcome
+	}
+	return outcomes, ctx.Err()
+}
+
+// setOut marks the folders that the run is to replace, and returns those of all shards. It comes before all that
+// may fail or take long, so that a retry does not take what is there now for the work of this run.
+func (run *exportRun) setOut(ctx context.Context) ([]*stored, error) {
+	ctx, cancel := grace.Outlive(ctx)
+	defer cancel()
+	entries, err := run.entries(run.Names) // a fault in one is reported when they are resolved
+	if _, misused := errors.AsType[UsageError](err); misused {
+		return nil, err
+	}
+	found, err := run.selectStored(ctx, run.root, entries, run.Names)
+	if err != nil {
+		return nil, err
+	}
+	before := keep(found.chosen, func(s *stored) bool { return !run.isExcluded(s.keys()) })
+	return before, run.mark(ctx, keep(before, func(s *stored) bool { return run.shard.has(s.name) }))
+}
+
+func (run *exportRun) mark(ctx context.Context, folders []*stored) error {
+	folders = keep(folders, func(s *stored) bool { return !run.marked[s.name] })
+	for _, s := range folders {
+		run.marked[s.name] = true
+	}
+	return eachStored(folders, func(s *stored) (err error) {
+		if run.ForceUnlock {
+			err = run.root.ForceUnlock(ctx, s.folderName)
+		}
+		if err == nil && !run.Resume {
+			err = export.MarkOutdated(ctx, s.folder)
+		}
+		return err
+	})
+}
+
+func (run *exportRun) planTasks(ctx context.Context, before []*stored) ([]*task, error) {
+	all, err := run.selectExports(ctx, run.Names, Published)
+	if err == nil && len(run.Names) == 0 {
+		err = run.reconcile(ctx, before, all)
+	}
+	if err != nil {
+		return nil, err
+	}
+	exports, err := run.resolveSelected(ctx, run.ownShare(all), run.resolution(run.Names))
+	if err != nil {
+		return nil, err
+	}
+	run.onEvent(Resolved{Exports: exports})
+	inEntry := map[*entry]int{}
+	for _, e := range exports {
+		inEntry[e.selected.entry]++
+	}
+	var tasks []*task
+	var folders []*stored
+	for _, e := range exports {
+		if isOnlyWarnedOf := e.Withheld && !e.Failed(); isOnlyWarnedOf {
+			continue
+		}
+		t := run.newTask(e)
+		if e.planned != nil {
+			t.job.Workers = run.workersFor(e.planned, inEntry[e.selected.entry], len(exports))
+		}
+		tasks = append(tasks, t)
+		folders = append(folders, t.stored)
+	}
+	return tasks, run.mark(ctx, folders)
+}
+
+func (run *exportRun) resolution(names []string) resolution {
+	return resolution{use: Published, names: names, targets: run.targets.chosen}
+}

@@ -1,0 +1,154 @@
+package project
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/typejig/typejig/engine/catalog"
+	"github.com/typejig/typejig/engine/export"
+	"github.com/typejig/typejig/engine/schema"
+	"github.com/typejig/typejig/internal/suggest"
+)
+
+// selected is the first stage of an export: an entry has given it a name, and a table, query or files to read.
+type selected struct {
+	name  string
+	entry *entry
+	// source is the URL or path, without secrets, and connection its name under sources.
+	source, connection string
+	// database is nil for files, and for an export that only the catalog knows. Relation is zero for a query.
+	database export.Database
+	relation export.Relation
+	paths    []string
+	// published is its catalog entry, if it has one.
+	published *catalog.Entry
+	standing  standing
+	findings  findings
+}
+
+// standing says whether a selected export can go on to be described.
+type standing int
+
+const (
+	listed standing = iota
+	// unlisted stands for all the exports of an entry whose source could not be listed. Its findings say why.
+	unlisted
+	// withheld is a new table under a published pattern, and vanished a published one that has gone.
+	withheld
+	vanished
+)
+
+// keys are the names by which an entry's tables may refer to the export.
+func (s *selected) keys() []string {
+	if s.relation.Name == "" {
+		return []string{s.name}
+	}
+	return []string{s.relation.Name, qualified(s.relation)}
+}
+
+// selectExports returns the named exports, or all, of every shard. It reaches only the sources that it must.
+func (p *Project) selectExports(ctx context.Context, names []string, use Use) ([]*selected, error) {
+	entries, err := p.entries(names)
+	if err != nil {
+		return nil, err
+	}
+	needsListing := len(names) == 0 || slices.ContainsFunc(names, func(name string) bool {
+		return !slices.ContainsFunc(entries, func(e entry) bool { return e.staticName() == name })
+	})
+	var all []*selected
+	for i := range entries {
+		e := &entries[i]
+		name := e.staticName()
+		if isWanted := len(names) == 0 || slices.Contains(names, name) || (name == "" && needsListing); isWanted {
+			own, err := p.expandPublished(ctx, e, use)
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, own...)
+		} else if name != "" {
+			all = append(all, &selected{name: name, entry: e}) // only so that no other takes its name
+		}
+	}
+	checkExportNames(all)
+	if len(names) == 0 {
+		return all, nil
+	}
+	return pickByName(all, names)
+}
+
+func checkExportNames(all []*selected) {
+	var claims []claim
+	for _, s := range all {
+		if s.standing != unlisted {
+			claims = append(claims, claim{name: s.name, entry: s.entry, fail: func(f schema.Finding) { s.findings.add(f) }})
+		}
+	}
+	checkCollisions(claims, "export name", "give one of them another name, or for files read as one, give the glob a name")
+}
+
+func pickByName(all []*selected, names []string) ([]*selected, error) {
+	known := make([]string, len(all))
+	for i, s := range all {
+		known[i] = s.name
+	}
+	for _, name := range names {
+		if slices.Contains(known, name) {
+			continue
+		}
+		if failed := keep(all, func(s *selected) bool { return s.standing == unlisted }); len(failed) > 0 {
+			return failed, nil // the name may well be one of theirs
+		}
+		return nil, usagef("there is no export %q: %s", name, suggest.Hint(name, known))
+	}
+	return keep(all, func(s *selected) bool { return slices.Contains(names, s.name) }), nil
+}
+
+// expand returns the exports of an entry, or one that says why there are none.
+func (p *Project) expand(ctx context.Context, e *entry, published []*catalog.Entry) (all []*selected) {
+	where, err := p.locate(e.Source)
+	if err == nil && where.isDatabase() {
+		all, err = p.selectTables(ctx, *e, where, published)
+	} else if err == nil {
+		all, err = p.selectFiles(*e, where.address)
+	}
+	if err != nil {
+		name := cmp.Or(e.staticName(), strings.Join(e.Table, ","), where.connection, "source")
+		return []*selected{{name: name, entry: e, standing: unlisted, findings: findings{p.sourceFailure(e, err)}}}
+	}
+	var known []string
+	for _, s := range all {
+		s.entry = e
+		s.connection = where.connection
+		s.source = cmp.Or(s.source, where.shown())
+		known = append(known, s.keys()...)
+	}
+	for _, key := range slices.Sorted(maps.Keys(e.Tables)) {
+		if !slices.Contains(known, key) {
+			message := fmt.Sprintf("tables names %q, which the export does not read", key)
+			all[0].findings.fail(e.Tables[key].At, "unknown_table", message, suggest.Hint(key, known))
+		}
+	}
+	return all
+}
+
+// sourceFailure places an error of an entry's source where that source is written.
+func (p *Project) sourceFailure(e *entry, err error) schema.Finding {
+	at := e.Source.Position
+	if named, ok := p.file.Sources[e.Source.Value]; ok && len(e.Table) == 0 {
+		at = named.URL.Position
+	}
+	return failure(at, "source", err.Error(), "")
+}
+
+// ownShare leaves out the exports of other shards, and those that the settings exclude.
+func (p *Project) ownShare(all []*selected) []*selected {
+	return keep(all, func(s *selected) bool {
+		// With a Source in the settings, the entry has had their Exclude already.
+		isExcluded := p.settings.Source == "" && p.isExcluded(append(s.keys(), s.name))
+		return s.standing == unlisted || (p.shard.has(s.name) && !isExcluded)
+	})
+}

@@ -1,0 +1,157 @@
+package project
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/typejig/typejig/engine/dialect"
+	"github.com/typejig/typejig/engine/export"
+)
+
+// task is one export of a run.
+type task struct {
+	*Export
+	stored *stored
+	// job is set unless the outcome has had an error from the start.
+	job     export.Job
+	outcome Outcome
+	// isRedo is set for the second try of a table that was altered.
+	isRedo bool
+}
+
+func (t *task) hasFailed() bool { return t.outcome.Err != nil }
+
+// newTask returns a task that has failed already if anything speaks against the export.
+func (run *exportRun) newTask(e *Export) *task {
+	t := &task{Export: e, stored: storedIn(run.root, e.Name)}
+	t.outcome = Outcome{Name: e.Name, Folder: t.stored.folder.String(), Findings: e.Findings}
+	if t.outcome.Err = run.admit(e); !t.hasFailed() {
+		t.job, t.outcome.Err = run.newJob(e.planned, t.stored.folder)
+	}
+	if t.hasFailed() {
+		run.onEvent(Failed{Name: e.Name, Err: t.outcome.Err})
+	}
+	return t
+}
+
+// admit refuses, before any row is read, what has errors or could not be loaded.
+func (run *exportRun) admit(e *Export) (err error) {
+	if e.Failed() {
+		return firstError(e)
+	}
+	if run.Strict {
+		err = e.CheckStrictly()
+	}
+	to := run.destination
+	if err != nil || to == nil {
+		return err
+	}
+	if to.isFile(e.Source) {
+		return errors.New("its source is the file that it is to be loaded into: export it first, and then load it")
+	}
+	_, err = to.plan(e.targetTable(to.dialect), e.planned.encoding)
+	return err
+}
+
+func (run *exportRun) newJob(x *planned, folder export.Folder) (job export.Job, err error) {
+	format, _ := run.drivers.format(x.encoding.FileFormat) // an unknown one is a finding
+	job = export.Job{
+		Input: x.input, Source: x.source, Origin: run.originOf(x), WrittenWhere: x.options.Where.Written,
+		Types: x.types, Folder: folder, Encoding: x.encoding, Format: format.Format, PartSize: x.partSize,
+		Resume: run.Resume, RunID: run.RunID, Validate: run.Validate, MinRows: x.minRows,
+		Scripts:  map[string]string{},
+		Progress: func(rows int64) { run.onEvent(Progress{Rows: rows}) },
+		Warn:     func(message string) { run.warn(x.name, "%s", message) },
+	}
+	for _, plan := range x.plans {
+		if job.Scripts[fmt.Sprintf("load.%s.sql", plan.Dialect.Name)], err = plan.Render(dialect.Load); err != nil {
+			return job, err
+		}
+	}
+	return job, nil
+}
+
+// each does some work for each task that has not failed, on as many workers as the exports allow.
+func (run *exportRun) each(ctx context.Context, tasks []*task, work func(context.Context, *task) error) {
+	tasks = keep(tasks, func(t *task) bool { return !t.hasFailed() })
+	parallel := 1
+	for _, t := range tasks {
+		parallel = max(parallel, t.planned.parallel, t.job.Workers)
+	}
+	workers := semaphore.NewWeighted(int64(parallel))
+	var running sync.WaitGroup
+	for _, t := range tasks {
+		if t.outcome.Err = workers.Acquire(ctx, int64(t.job.Workers)); t.hasFailed() {
+			continue
+		}
+		running.Go(func() {
+			defer workers.Release(int64(t.job.Workers))
+			t.outcome.Err = work(ctx, t)
+			if t.hasFailed() && ctx.Err() == nil && !run.willRedo(t) {
+				run.onEvent(Failed{Name: t.Name, Err: t.outcome.Err})
+			}
+		})
+	}
+	running.Wait()
+}
+
+func (run *exportRun) exportAndLoad(ctx context.Context, t *task) error {
+	if err := run.export(ctx, t); err != nil {
+		return err
+	}
+	return run.load(ctx, t)
+}
+
+func (run *exportRun) export(ctx context.Context, t *task) error {
+	run.onEvent(Started{Export: t.Export})
+	started := time.Now()
+	result, err := export.Run(ctx, t.job)
+	if err != nil {
+		return err
+	}
+	t.outcome.Result = result
+	t.outcome.Elapsed = time.Since(started)
+	t.outcome.Validated = run.Validate
+	run.onEvent(Exported{Outcome: t.outcome})
+	return nil
+}
+
+func (run *exportRun) load(ctx context.Context, t *task) error {
+	if run.destination == nil {
+		return nil
+	}
+	request := loadRequest{stored: t.stored, options: t.planned.options, resume: run.Resume, plan: t.outcome.Plan}
+	t.outcome.Load = new(run.destination.load(ctx, request))
+	return t.outcome.Load.Err
+}
+
+// willRedo reports whether a task has failed only because its table was altered before it was read. A table that
+// changes between its chunks is not tried again: that could go on for as long as the first try did.
+func (run *exportRun) willRedo(t *task) bool {
+	return errors.Is(t.outcome.Err, export.ErrSourceChanged) && t.job.Chunking == nil && !t.isRedo && !run.Consistent
+}
+
+// redoAltered describes such tables anew, and exports them once more.
+func (run *exportRun) redoAltered(ctx context.Context, tasks []*task) {
+	for i, t := range tasks {
+		if !run.willRedo(t) || ctx.Err() != nil {
+			continue
+		}
+		exports, err := run.resolveSelected(ctx, []*selected{t.selected}, run.resolution([]string{t.Name}))
+		if err != nil {
+			run.onEvent(Failed{Name: t.Name, Err: t.outcome.Err})
+			continue
+		}
+		run.warn(t.Name, "its table was altered just as it was to be read, so it is described again")
+		run.onEvent(Resolved{Exports: exports})
+		tasks[i] = run.newTask(exports[0])
+		tasks[i].job.Workers = t.job.Workers
+		tasks[i].isRedo = true
+		run.each(ctx, tasks[i:i+1], run.exportAndLoad)
+	}
+}
