@@ -3,6 +3,7 @@ package project
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/typejig/typejig/engine/export"
@@ -99,23 +100,45 @@ func (p *Project) Export(ctx context.Context, options ExportOptions) ([]Outcome,
 
 // setOut marks the folders that the run is to replace, and returns those of all shards. It comes before all that
 // may fail or take long, so that a retry does not take what is there now for the work of this run.
-func (run *exportRun) setOut(ctx context.Context) ([]*stored, error) {
+func (run *exportRun) setOut(ctx context.Context) (before selection, err error) {
 	ctx, cancel := grace.Outlive(ctx)
 	defer cancel()
 	entries, err := run.entries(run.Names) // a fault in one is reported when they are resolved
 	if _, misused := errors.AsType[UsageError](err); misused {
-		return nil, err
+		return before, err
 	}
 	found, err := run.selectStored(ctx, run.root, entries, run.Names)
 	if err != nil {
-		return nil, err
+		return before, err
 	}
-	before := keep(found.chosen, func(s *stored) bool { return !run.isExcluded(s.keys()) })
-	return before, run.mark(ctx, keep(before, func(s *stored) bool { return run.shard.has(s.name) }))
+	before.others = found.others
+	for _, s := range found.chosen {
+		isOfPattern := len(run.Names) == 0 && s.entry.staticName() == "" && s.origin() != nil && s.Source.Table != ""
+		if isOfPattern && run.kinship(*s.entry, s.origin()) == sameName {
+			before.others = append(before.others, s) // another project's, as far as can be told
+		} else {
+			before.chosen = append(before.chosen, s)
+		}
+	}
+	return before, run.mark(ctx, before.chosen)
+}
+
+// markForUnlisted marks what an entry whose source could not be reached may replace in a retry. If no folder is
+// known to be that source's, its address may be mistyped, so its patterns take those of any source.
+func (run *exportRun) markForUnlisted(ctx context.Context, before selection, e *entry) error {
+	isKnown := slices.ContainsFunc(before.chosen, func(s *stored) bool { return s.entry != nil && s.entry.index == e.index })
+	if isKnown || e.staticName() != "" {
+		return nil
+	}
+	anySource := run.newSelector(*e, nil)
+	anySource.closest = unrelated
+	return run.mark(ctx, keep(before.others, anySource.selects))
 }
 
 func (run *exportRun) mark(ctx context.Context, folders []*stored) error {
-	folders = keep(folders, func(s *stored) bool { return !run.marked[s.name] })
+	folders = keep(folders, func(s *stored) bool {
+		return !run.marked[s.name] && run.shard.has(s.name) && !run.isExcluded(s.keys())
+	})
 	for _, s := range folders {
 		run.marked[s.name] = true
 	}
@@ -130,11 +153,22 @@ func (run *exportRun) mark(ctx context.Context, folders []*stored) error {
 	})
 }
 
-func (run *exportRun) planTasks(ctx context.Context, before []*stored) ([]*task, error) {
+// list selects the exports, and brings the marks of the folders up to date.
+func (run *exportRun) list(ctx context.Context, before selection) ([]*selected, error) {
 	all, err := run.selectExports(ctx, run.Names, Published)
-	if err == nil && len(run.Names) == 0 {
-		err = run.reconcile(ctx, before, all)
+	if err != nil || len(run.Names) > 0 {
+		return all, err
 	}
+	for _, s := range keep(all, func(s *selected) bool { return s.standing == unlisted }) {
+		if err := run.markForUnlisted(ctx, before, s.entry); err != nil {
+			return nil, err
+		}
+	}
+	return all, run.reconcile(ctx, keep(before.chosen, func(s *stored) bool { return !run.isExcluded(s.keys()) }), all)
+}
+
+func (run *exportRun) planTasks(ctx context.Context, before selection) ([]*task, error) {
+	all, err := run.list(ctx, before)
 	if err != nil {
 		return nil, err
 	}
