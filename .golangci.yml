@@ -10,6 +10,7 @@ linters:
     - bodyclose
     - durationcheck
     - errorlint
+    - lll
     - misspell
     - nilnesserr
     - revive
@@ -21,6 +22,9 @@ linters:
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
+    lll:
+      line-length: 120
+      tab-width: 4
     revive:
       rules:
         - name: exported

@@ -157,7 +157,9 @@ type invocation struct {
 // action adapts a command's work to cobra: it reads the settings, and opens and closes the project.
 func action(run func(*invocation) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) (err error) {
-		in := &invocation{ctx: command.Context(), args: args, stdout: command.OutOrStdout(), stderr: command.ErrOrStderr()}
+		in := &invocation{
+			ctx: command.Context(), args: args, stdout: command.OutOrStdout(), stderr: command.ErrOrStderr(),
+		}
 		if in.settings, err = readSettings(command.Flags()); err != nil {
 			return err
 		}

@@ -22,7 +22,7 @@ func newExport() *cobra.Command {
 	flags := command.Flags()
 	flags.String("to", "", "also load each export into this `database`, as the load command does")
 	flags.Bool("resume", false, "go on with a run that was cut short, and skip the exports that it finished")
-	flags.String("run-id", "", "an `ID` that a run shares with its retries, so that --resume keeps the work of no other run")
+	flags.String("run-id", "", "an `ID` that a run shares with its retries, so that --resume keeps no other run's work")
 	flags.Bool("consistent", false, "read all the tables of a source in one snapshot")
 	flags.Int("min-rows", 0, "fail an export that has fewer `rows`, and keep the previous one")
 	addShrinkFlag(command)

@@ -23,7 +23,8 @@ func newInfer() *cobra.Command {
 		Args: cobra.MinimumNArgs(1),
 		RunE: action(infer),
 	}
-	command.Flags().String("format", "table", "`table|json|bigquery`, or any target whose template has the statement infer")
+	command.Flags().String("format", "table",
+		"`table|json|bigquery`, or any target whose template has the statement infer")
 	addReadFlags(command)
 	addMappingFlags(command)
 	return command
@@ -38,7 +39,8 @@ func infer(in *invocation) error {
 	if in.Format != "table" && in.Format != "json" {
 		d, err := dialects.Get(in.Format)
 		if err != nil || !d.Has(inferStatement) {
-			return usagef("--format takes table, json, bigquery or a target whose template has the statement infer, not %q", in.Format)
+			return usagef("--format takes table, json, bigquery or a target whose template has the statement infer, "+
+				"not %q", in.Format)
 		}
 		targets = append(targets, d)
 	}

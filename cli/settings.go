@@ -99,7 +99,8 @@ func addChoice(command *cobra.Command, name, usage string, choices ...string) {
 func addSourceFlags(command *cobra.Command) {
 	flags := command.Flags()
 	flags.SortFlags = false
-	flags.String("source", "", "a database `URL`, a file, a glob or - for standard input; then no project file is needed")
+	flags.String("source", "",
+		"a database's `URL` or file, a file of rows, a glob or - for standard input; then no project file is needed")
 	flags.StringArray("table", nil, "a table's `name` or a glob; repeatable (default every table)")
 	flags.StringArray("exclude", nil, "a `glob` of tables or files to leave out; repeatable")
 	flags.Bool("views", false, "let a glob match views too")
@@ -138,7 +139,8 @@ func addExportFlags(command *cobra.Command) {
 func addReadFlags(command *cobra.Command) {
 	command.Flags().String("encoding", "", "the text `encoding` of a file (default UTF-8)")
 	command.Flags().String("locale", "", "the `locale` of a file's numbers and dates, such as de or en-US")
-	addChoice(command, "input-format", "the format of a file that its name does not show", "csv", "tsv", "json", "parquet")
+	addChoice(command, "input-format", "the format of a file that its name does not show",
+		"csv", "tsv", "json", "parquet")
 }
 
 func addMappingFlags(command *cobra.Command) {
@@ -148,7 +150,8 @@ func addMappingFlags(command *cobra.Command) {
 
 // addTargetFlags adds the flags that choose targets, and those that shape their SQL.
 func addTargetFlags(command *cobra.Command) {
-	command.Flags().StringSlice("target", nil, "a target's `name`; repeatable (default those under targets in the project)")
+	command.Flags().StringSlice("target", nil,
+		"a target's `name`; repeatable (default those under targets in the project)")
 	command.Flags().String("location", "", "the `URI` at which the target finds the out folder")
 	addTableFlags(command)
 }
@@ -159,5 +162,5 @@ func addTableFlags(command *cobra.Command) {
 }
 
 func addShrinkFlag(command *cobra.Command) {
-	command.Flags().String("max-shrink", "", "refuse a replace that takes more than this `percentage` of a table's rows")
+	command.Flags().String("max-shrink", "", "refuse a replace that takes over this `percentage` of a table's rows")
 }

@@ -42,9 +42,12 @@ func targets(in *invocation) error {
 			errs = append(errs, err)
 			continue
 		}
-		rows = append(rows, []string{name, cmp.Or(strings.Join(d.Aliases, ", "), "-"), cmp.Or(d.Proof, "-"), d.Description})
+		aliases := cmp.Or(strings.Join(d.Aliases, ", "), "-")
+		rows = append(rows, []string{name, aliases, cmp.Or(d.Proof, "-"), d.Description})
 		if uncovered := d.Uncovered(); len(uncovered) > 0 {
-			fmt.Fprintf(in.stderr, "warning: no rule of %s covers %s; such a column gets the status fail\n", name, strings.Trim(fmt.Sprint(uncovered), "[]"))
+			kinds := strings.Trim(fmt.Sprint(uncovered), "[]")
+			fmt.Fprintf(in.stderr, "warning: no rule of %s covers %s; such a column gets the status fail\n",
+				name, kinds)
 		}
 	}
 	report.Table(in.stdout, "", rows)

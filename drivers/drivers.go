@@ -38,7 +38,10 @@ func All() project.Drivers {
 		},
 		Formats: []project.Format{
 			{Name: "parquet", Format: parquet.Format, Compressions: []string{"snappy", "zstd", "gzip", "none"}},
-			{Name: "csv", Format: csv.Format, Compressions: []string{"none", "gzip"}, Check: csv.Check, SpreadsheetSafe: true},
+			{
+				Name: "csv", Format: csv.Format, Compressions: []string{"none", "gzip"},
+				Check: csv.Check, SpreadsheetSafe: true,
+			},
 		},
 		OpenRoot: func(ctx context.Context, out string) (export.Root, error) { return storage.Open(ctx, out) },
 		Hold:     storage.Hold,

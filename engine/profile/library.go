@@ -118,7 +118,8 @@ func (l *Library) followIncludes(p *Profile, folder string) error {
 		case err != nil:
 			return err
 		case l.loading[included]:
-			report.fail("include_cycle", fmt.Sprintf("%s includes %s, which leads back to it", p.Name, included.Name), "remove one of the includes")
+			message := fmt.Sprintf("%s includes %s, which leads back to it", p.Name, included.Name)
+			report.fail("include_cycle", message, "remove one of the includes")
 		default:
 			p.included = append(p.included, included)
 		}

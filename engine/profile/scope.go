@@ -53,7 +53,8 @@ func compileScope(f scopeFile, known []schema.SourceKind, report *faults) scope 
 		if err != nil {
 			report.fail("bad_pattern", err.Error(), "")
 		}
-		return scopeField{name, patterns, func(s subject) []string { return []string{value(s)} }, set.Match}
+		values := func(s subject) []string { return []string{value(s)} }
+		return scopeField{name: name, patterns: patterns, values: values, matches: set.Match}
 	}
 	return slices.DeleteFunc(scope{
 		kindsField(f.Kinds, known, report),
@@ -84,8 +85,12 @@ func kindsField(kinds []string, known []schema.SourceKind, report *faults) scope
 		}
 		return slices.Contains(kinds, kind) || slices.Contains(kinds, group)
 	}
-	return scopeField{"kind", kinds, func(s subject) []string { return []string{string(s.kind)} }, matches}
+	values := func(s subject) []string { return []string{string(s.kind)} }
+	return scopeField{name: "kind", patterns: kinds, values: values, matches: matches}
 }
+
+// literalSymbols escapes what doublestar would take for a class or a choice.
+var literalSymbols = strings.NewReplacer("[", `\[`, "{", `\{`, "}", `\}`, `\`, `\\`)
 
 // pathField matches as shells do: * stays within a folder, and ** crosses folders.
 func pathField(patterns []string, report *faults) scopeField {
@@ -95,16 +100,18 @@ func pathField(patterns []string, report *faults) scopeField {
 			expressions = append(expressions, p)
 			continue
 		}
-		globs = append(globs, strings.NewReplacer("[", `\[`, "{", `\{`, "}", `\}`, `\`, `\\`).Replace(strings.ToLower(path.Clean(p))))
+		globs = append(globs, literalSymbols.Replace(strings.ToLower(path.Clean(p))))
 	}
 	set, err := pattern.Compile(expressions...)
 	if err != nil {
 		report.fail("bad_pattern", err.Error(), "")
 	}
 	matches := func(file string) bool {
-		return set.Match(file) || slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, strings.ToLower(file)) })
+		globMatches := func(glob string) bool { return doublestar.MatchUnvalidated(glob, strings.ToLower(file)) }
+		return set.Match(file) || slices.ContainsFunc(globs, globMatches)
 	}
-	return scopeField{"path", patterns, func(s subject) []string { return s.paths }, matches}
+	values := func(s subject) []string { return s.paths }
+	return scopeField{name: "path", patterns: patterns, values: values, matches: matches}
 }
 
 // excludes says why the subject is outside the scope, if it is.

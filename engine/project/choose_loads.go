@@ -61,8 +61,7 @@ func (p *Project) findLoads(ctx context.Context, root export.Root, entries []ent
 // mayBeLeftOut reports whether a stored export that no entry selects could be one that an entry leaves out.
 func (p *Project) mayBeLeftOut(s *stored) bool {
 	return slices.ContainsFunc(p.file.Exports, func(e entry) bool {
-		isExcluded := slices.ContainsFunc(e.Exclude, func(excluded string) bool { return matches(excluded, s.keys()...) })
-		return isExcluded || p.kinship(e, s.origin()) != unrelated
+		return matchesAny(e.Exclude, s.keys()) || p.kinship(e, s.origin()) != unrelated
 	})
 }
 
@@ -84,14 +83,16 @@ func (p *Project) warnOfDifferences(entries []entry, found selection) {
 		p.warn("", "%s has no export of %s", p.out, someOf(missing))
 	}
 	if len(found.others) > 0 {
-		p.warn("", "not every folder under %s is selected (%d left out): to load another, name it", p.out, len(found.others))
+		p.warn("", "not every folder under %s is selected (%d left out): to load another, name it",
+			p.out, len(found.others))
 	}
 }
 
 // unmatched returns the names of tables that fit none of the exports. It ignores patterns.
 func unmatched(tables []string, exports []*stored) []string {
 	return keep(tables, func(table string) bool {
-		return pattern.IsLiteral(table) && !slices.ContainsFunc(exports, func(s *stored) bool { return s.isOfTable(table) })
+		fits := func(s *stored) bool { return s.isOfTable(table) }
+		return pattern.IsLiteral(table) && !slices.ContainsFunc(exports, fits)
 	})
 }
 

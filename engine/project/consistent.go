@@ -31,7 +31,8 @@ func (run *exportRun) exportConsistently(ctx context.Context, tasks []*task) {
 // bySource groups the tasks by their database. The files make one group.
 func bySource(tasks []*task) (groups [][]*task) {
 	for _, t := range tasks {
-		i := slices.IndexFunc(groups, func(group []*task) bool { return group[0].selected.database == t.selected.database })
+		source := t.selected.database
+		i := slices.IndexFunc(groups, func(group []*task) bool { return group[0].selected.database == source })
 		if i < 0 {
 			i = len(groups)
 			groups = append(groups, nil)
@@ -41,7 +42,7 @@ func bySource(tasks []*task) (groups [][]*task) {
 	return groups
 }
 
-// exportTogether reads the tables of one source in one snapshot, unless an earlier attempt has finished them all in one.
+// exportTogether reads the tables of one source in one snapshot, unless an earlier attempt has done just that.
 func (run *exportRun) exportTogether(ctx context.Context, tasks []*task) {
 	inputs := make([]export.Input, len(tasks))
 	for i, t := range tasks {

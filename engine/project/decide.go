@@ -52,7 +52,8 @@ func (d *decision) decide(use Use, named bool) (*resolved, error) {
 	case d.source != nil:
 		layout, drift := d.published.Apply(d.source.table)
 		d.reviewCatalog()
-		return d.byCatalog(&profile.Result{Layout: layout, Findings: slices.Concat(d.source.table.Findings, drift)}), nil
+		found := slices.Concat(d.source.table.Findings, drift)
+		return d.byCatalog(&profile.Result{Layout: layout, Findings: found}), nil
 	}
 	return nil, nil
 }

@@ -84,18 +84,22 @@ func (p *Project) findFiles(location string) ([]string, error) {
 	case location == "-", err == nil && !info.IsDir():
 		return []string{location}, nil
 	case err == nil:
-		return nil, fmt.Errorf("%s is a folder: name a file, or a glob such as %q", location, filepath.Join(location, "*.csv"))
+		return nil, fmt.Errorf("%s is a folder: name a file, or a glob such as %q",
+			location, filepath.Join(location, "*.csv"))
 	}
 	var paths []string
 	if hasGlob(location) {
-		paths, err = doublestar.FilepathGlob(asGlob(location), doublestar.WithFilesOnly(), doublestar.WithFailOnIOErrors())
+		options := []doublestar.GlobOption{doublestar.WithFilesOnly(), doublestar.WithFailOnIOErrors()}
+		paths, err = doublestar.FilepathGlob(asGlob(location), options...)
 	}
 	switch {
 	case len(paths) == 0 && connectionString.MatchString(location):
-		return nil, errors.New("the source is neither a file nor a URL such as postgres://user:password@host/database or mysql://user:password@host/database")
+		return nil, errors.New("the source is neither a file nor a URL such as " +
+			"postgres://user:password@host/database or mysql://user:password@host/database")
 	case !hasGlob(location) && filepath.Ext(location) == "" && len(p.file.Sources) > 0:
 		name := filepath.Base(location)
-		return nil, fmt.Errorf("there is no source or file %q: %s", name, suggest.Hint(name, slices.Sorted(maps.Keys(p.file.Sources))))
+		hint := suggest.Hint(name, slices.Sorted(maps.Keys(p.file.Sources)))
+		return nil, fmt.Errorf("there is no source or file %q: %s", name, hint)
 	case !hasGlob(location):
 		return nil, fmt.Errorf("cannot read %s: %w", location, errors.Unwrap(err))
 	}
@@ -115,7 +119,8 @@ func fileExportName(path string) string {
 		return "stdin"
 	}
 	name := filepath.Base(path)
-	if compression := filepath.Ext(name); slices.Contains([]string{".gz", ".zst", ".zstd"}, strings.ToLower(compression)) {
+	compression := filepath.Ext(name)
+	if slices.Contains([]string{".gz", ".zst", ".zstd"}, strings.ToLower(compression)) {
 		name = strings.TrimSuffix(name, compression)
 	}
 	return cmp.Or(strings.TrimSuffix(name, filepath.Ext(name)), name)

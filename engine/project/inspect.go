@@ -16,7 +16,8 @@ func (e *Export) CheckFilter(ctx context.Context) {
 	if x == nil || x.database == nil || x.input.Where == "" || e.Failed() {
 		return
 	}
-	none := export.Scan{Table: e.Layout.Source, Query: x.input.Query, Where: export.Subquery(x.input.Where) + " AND 1 = 0"}
+	never := export.Subquery(x.input.Where) + " AND 1 = 0"
+	none := export.Scan{Table: e.Layout.Source, Query: x.input.Query, Where: never}
 	if _, err := x.database.Count(ctx, none); err != nil {
 		e.Findings = append(e.Findings, failure(x.options.At, "bad_setting", "the server refuses where: "+err.Error(),
 			"write a condition in its SQL, on the source's column names"))

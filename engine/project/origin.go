@@ -168,8 +168,10 @@ func (e entry) mayHaveNamed(name string) bool {
 	})
 }
 
-// matches reports whether a pattern matches any of the values. A bad pattern matches none.
-func matches(written string, values ...string) bool {
-	set, err := pattern.Compile(written)
+func matches(written, value string) bool { return matchesAny([]string{written}, []string{value}) }
+
+// matchesAny reports whether any pattern matches any value. With a bad pattern among them, none does.
+func matchesAny(patterns, values []string) bool {
+	set, err := pattern.Compile(patterns...)
 	return err == nil && slices.ContainsFunc(values, set.Match)
 }

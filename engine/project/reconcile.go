@@ -74,7 +74,8 @@ func (s *selected) refuseNewName(was string) {
 	}
 	message := fmt.Sprintf("%s would now be exported as %s, since names have their schema only while several "+
 		"schemas are read, and its table in a target would go stale", was, s.name)
-	fix := fmt.Sprintf("to keep the name, give the entry %s (or --omit-schema); to take the new one, %s", keeps, accepts)
+	fix := fmt.Sprintf("to keep the name, give the entry %s (or --omit-schema); to take the new one, %s",
+		keeps, accepts)
 	s.findings.fail(s.entry.Options.At, "renamed_export", message, fix)
 }
 

@@ -126,7 +126,8 @@ func (run *exportRun) setOut(ctx context.Context) (before selection, err error) 
 // markForUnlisted marks what an entry whose source could not be reached may replace in a retry. If no folder is
 // known to be that source's, its address may be mistyped, so its patterns take those of any source.
 func (run *exportRun) markForUnlisted(ctx context.Context, before selection, e *entry) error {
-	isKnown := slices.ContainsFunc(before.chosen, func(s *stored) bool { return s.entry != nil && s.entry.index == e.index })
+	isItsOwn := func(s *stored) bool { return s.entry != nil && s.entry.index == e.index }
+	isKnown := slices.ContainsFunc(before.chosen, isItsOwn)
 	if isKnown || e.staticName() != "" {
 		return nil
 	}

@@ -60,7 +60,8 @@ func (p *Project) warnOfAge(s *stored) {
 	if s.Gone {
 		p.warn(s.name, "its source has gone since this export of %s", s.FinishedAt.Format(time.RFC3339))
 	} else if s.Outdated {
-		p.warn(s.name, "the latest export has not finished, so this is the one of %s", s.FinishedAt.Format(time.RFC3339))
+		p.warn(s.name, "the latest export has not finished, so this is the one of %s",
+			s.FinishedAt.Format(time.RFC3339))
 	}
 }
 

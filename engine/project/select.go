@@ -84,10 +84,12 @@ func checkExportNames(all []*selected) {
 	var claims []claim
 	for _, s := range all {
 		if s.standing != unlisted {
-			claims = append(claims, claim{name: s.name, entry: s.entry, fail: func(f schema.Finding) { s.findings.add(f) }})
+			fail := func(f schema.Finding) { s.findings.add(f) }
+			claims = append(claims, claim{name: s.name, entry: s.entry, fail: fail})
 		}
 	}
-	checkCollisions(claims, "export name", "give one of them another name, or for files read as one, give the glob a name")
+	const fix = "give one of them another name, or for files read as one, give the glob a name"
+	checkCollisions(claims, "export name", fix)
 }
 
 func pickByName(all []*selected, names []string) ([]*selected, error) {

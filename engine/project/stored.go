@@ -155,5 +155,5 @@ func (p *Project) assignEntries(entries []entry, all []*stored) {
 
 // isExcluded reports whether the settings leave out the export that goes by any of the keys.
 func (p *Project) isExcluded(keys []string) bool {
-	return slices.ContainsFunc(p.settings.Exclude, func(excluded string) bool { return matches(excluded, keys...) })
+	return matchesAny(p.settings.Exclude, keys)
 }

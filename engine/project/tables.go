@@ -27,16 +27,18 @@ func (p *Project) selectTables(
 		return nil, fmt.Errorf("%s: %w", where.shown(), err)
 	}
 	relations = p.withoutRepeatedRows(relations, func(r export.Relation) bool {
-		return e.mentions(r) || slices.ContainsFunc(published, func(c *catalog.Entry) bool { return isPublishedAs(r, c) })
+		isItsEntry := func(c *catalog.Entry) bool { return isPublishedAs(r, c) }
+		return e.mentions(r) || slices.ContainsFunc(published, isItsEntry)
 	})
 	if e.Name != "" && len(relations) > 1 {
-		return nil, fmt.Errorf("the name %q cannot serve %d tables: leave it out, and each export is named after its table",
-			e.Name, len(relations))
+		return nil, fmt.Errorf("the name %q cannot serve %d tables: "+
+			"leave it out, and each export is named after its table", e.Name, len(relations))
 	}
 	if err := p.warnOfOmissions(ctx, db, e, relations); err != nil {
 		return nil, err
 	}
-	severalSchemas := slices.ContainsFunc(relations, func(r export.Relation) bool { return r.Schema != relations[0].Schema })
+	inAnotherSchema := func(r export.Relation) bool { return r.Schema != relations[0].Schema }
+	severalSchemas := slices.ContainsFunc(relations, inAnotherSchema)
 	all := make([]*selected, len(relations))
 	for i, r := range relations {
 		all[i] = &selected{name: e.exportName(r, severalSchemas), database: db.Database, relation: r}
@@ -47,7 +49,8 @@ func (p *Project) selectTables(
 func (e entry) exportName(r export.Relation, severalSchemas bool) string {
 	omitsSchema := !severalSchemas
 	if e.OmitSchema != nil {
-		omitsSchema = slices.ContainsFunc(e.OmitSchema, func(name string) bool { return strings.EqualFold(name, r.Schema) })
+		isItsSchema := func(name string) bool { return strings.EqualFold(name, r.Schema) }
+		omitsSchema = slices.ContainsFunc(e.OmitSchema, isItsSchema)
 	}
 	switch {
 	case e.Name != "":
@@ -68,7 +71,9 @@ func (e entry) mentions(r export.Relation) bool {
 }
 
 // withoutRepeatedRows leaves out the tables whose rows and columns all come with a parent that is exported too.
-func (p *Project) withoutRepeatedRows(relations []export.Relation, wanted func(export.Relation) bool) []export.Relation {
+func (p *Project) withoutRepeatedRows(
+	relations []export.Relation, wanted func(export.Relation) bool,
+) []export.Relation {
 	chosen := map[[2]string]bool{}
 	for _, r := range relations {
 		chosen[[2]string{r.Schema, r.Name}] = true
@@ -99,8 +104,9 @@ func (p *Project) warnOfOmissions(ctx context.Context, db connection, e entry, c
 		p.warnLeftOut(e.picked(unreadable), "this user may not read it; grant SELECT, or add it to exclude")
 	}
 	e.Views = true
-	materialized := keep(db.relations, func(r export.Relation) bool { return r.Materialized && !slices.Contains(chosen, r) })
-	p.warnLeftOut(e.picked(materialized), "it is a materialized view; set views: true, name it under table, or add it to exclude")
+	isLeftOut := func(r export.Relation) bool { return r.Materialized && !slices.Contains(chosen, r) }
+	p.warnLeftOut(e.picked(keep(db.relations, isLeftOut)),
+		"it is a materialized view; set views: true, name it under table, or add it to exclude")
 	return nil
 }
 

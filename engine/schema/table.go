@@ -110,8 +110,9 @@ func (c Column) Members() []Column {
 
 func keysWithin(keys []Key, member string) (within []Key) {
 	for _, key := range keys {
-		if rest, found := strings.CutPrefix(key.Path, member); found && (strings.HasPrefix(rest, ".") || strings.HasPrefix(rest, "[]")) {
-			within = append(within, Key{rest, key.Name, key.Kind})
+		rest, found := strings.CutPrefix(key.Path, member)
+		if leadsDeeper := strings.HasPrefix(rest, ".") || strings.HasPrefix(rest, "[]"); found && leadsDeeper {
+			within = append(within, Key{Path: rest, Name: key.Name, Kind: key.Kind})
 		}
 	}
 	return within

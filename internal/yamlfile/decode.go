@@ -134,7 +134,8 @@ func (d *decoder) decodeScalar(key string, node *yaml.Node, into reflect.Value) 
 		d.fail(node, "YAML reads an unquoted {{ as a mapping; put the value of %s in quotes", key)
 		return
 	case node.Kind != yaml.ScalarNode:
-		d.fail(node, "%s takes a single value, not a list or a mapping; if that is meant as text, put it in quotes", key)
+		d.fail(node, "%s takes a single value, not a list or a mapping; "+
+			"if that is meant as text, put it in quotes", key)
 		return
 	case isEmpty(node):
 		d.fail(node, "%s has no value (one that starts with # must be in quotes)", key)
@@ -183,7 +184,8 @@ func (d *decoder) decodeStruct(key string, node *yaml.Node, into reflect.Value) 
 		case node.Style == yaml.FlowStyle && isEmpty(e.value) && !strings.Contains(e.key.Value, ":"):
 			d.fail(e.key, "unknown key %q: %s", e.key.Value, commaAdvice)
 		default:
-			d.fail(e.key, "unknown key %q: %s", e.key.Value, suggest.Hint(e.key.Value, slices.Sorted(maps.Keys(fields))))
+			hint := suggest.Hint(e.key.Value, slices.Sorted(maps.Keys(fields)))
+			d.fail(e.key, "unknown key %q: %s", e.key.Value, hint)
 		}
 	}
 }

@@ -106,9 +106,10 @@ func syntaxError(file string, data []byte, err error) error {
 	for line := range strings.SplitSeq(string(data), "\n") {
 		here.Line++
 		if match := bareStar.FindStringSubmatch(line); match != nil && aboutAlias {
-			return fmt.Errorf("%s: YAML reads an unquoted %s as an alias; put it in quotes: %q", here, match[1], match[1])
+			return fmt.Errorf("%s: YAML reads an unquoted %s as an alias; put it in quotes: %[2]q", here, match[1])
 		}
-		if match := bareBrace.FindStringSubmatch(line); match != nil && strings.Contains(message, "expected ','") && here.Line >= at.Line {
+		mayBeInFlow := strings.Contains(message, "expected ','") && here.Line >= at.Line
+		if match := bareBrace.FindStringSubmatch(line); match != nil && mayBeInFlow {
 			return fmt.Errorf("%s: inside { } or [ ], a value with %s must be in quotes", here, match[1])
 		}
 		if bareTemplate.MatchString(line) && here.Line >= at.Line {

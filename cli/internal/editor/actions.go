@@ -93,7 +93,8 @@ func (w *workspace) validate(files map[string][]byte) error {
 		}
 	}
 	for _, e := range after {
-		if i := slices.IndexFunc(e.Findings, func(f schema.Finding) bool { return isError(f) && !known[fault{e.Name, f.Code, f.Column}] }); i >= 0 {
+		isNew := func(f schema.Finding) bool { return isError(f) && !known[fault{e.Name, f.Code, f.Column}] }
+		if i := slices.IndexFunc(e.Findings, isNew); i >= 0 {
 			return fmt.Errorf("%s: %s", e.Name, e.Findings[i])
 		}
 	}

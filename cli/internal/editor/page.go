@@ -77,10 +77,12 @@ func (w *workspace) render(req request, files map[string][]byte) (*page, error) 
 		return nil, err
 	}
 	p := &page{
-		File: filepath.Base(w.path), Version: versionOf(saved), Schema: yamlfile.Schemas["profile"](), Targets: w.dialects.Names(),
-		Defaults: file.At("default_profiles"), Required: file.At("required_profiles"), Profiles: w.profiles.Names(), Target: req.Target,
+		File: filepath.Base(w.path), Version: versionOf(saved), Schema: yamlfile.Schemas["profile"](),
+		Defaults: file.At("default_profiles"), Required: file.At("required_profiles"),
+		Profiles: w.profiles.Names(), Targets: w.dialects.Names(), Target: req.Target,
 	}
-	p.Builtin = slices.DeleteFunc(slices.Clone(p.Profiles), func(name string) bool { return w.profiles.Path(name) != "" })
+	isOwn := func(name string) bool { return w.profiles.Path(name) != "" }
+	p.Builtin = slices.DeleteFunc(slices.Clone(p.Profiles), isOwn)
 	targets, _ := w.project.Targets() // refresh has had them
 	for _, d := range targets {
 		p.Target = cmp.Or(p.Target, d.Name)
@@ -126,7 +128,9 @@ func itemOf(e *project.Export) exportItem {
 
 var placedFault = regexp.MustCompile(`(?m)^(.+?):(\d+): (.*)$`)
 
-func (w *workspace) viewProfile(draft *profile.Library, exports []*project.Export, name string, files map[string][]byte, fault string) (*profileView, error) {
+func (w *workspace) viewProfile(
+	draft *profile.Library, exports []*project.Export, name string, files map[string][]byte, fault string,
+) (*profileView, error) {
 	path, err := w.pathOf(name)
 	if err != nil {
 		return nil, err
@@ -157,7 +161,8 @@ func (w *workspace) viewProfile(draft *profile.Library, exports []*project.Expor
 	}
 	for _, match := range placedFault.FindAllStringSubmatch(fault, -1) {
 		line, _ := strconv.Atoi(match[2])
-		findings = append(findings, schema.Finding{Severity: schema.Error, Message: match[3], Position: schema.Position{File: match[1], Line: line}})
+		at := schema.Position{File: match[1], Line: line}
+		findings = append(findings, schema.Finding{Severity: schema.Error, Message: match[3], Position: at})
 	}
 	for _, e := range exports {
 		findings = append(findings, e.Findings...)

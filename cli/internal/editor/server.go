@@ -61,15 +61,18 @@ func (s *Server) Serve(ctx context.Context) error {
 	return err
 }
 
-// guard lets through only the page's own requests. Its script and styles hold nothing of the project, so they need no token.
+// guard lets through only the page's own requests. Its script and styles hold nothing of the project,
+// so they need no token.
 func (s *Server) guard(next http.Handler) http.Handler {
 	_, port, _ := net.SplitHostPort(s.listener.Addr().String())
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Security-Policy", "default-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'; form-action 'none'")
+		w.Header().Set("Content-Security-Policy",
+			"default-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'; form-action 'none'")
 		w.Header().Set("Referrer-Policy", "same-origin")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Cache-Control", "no-store")
-		isAsset := r.Method == http.MethodGet && (strings.HasSuffix(r.URL.Path, ".js") || strings.HasSuffix(r.URL.Path, ".css"))
+		isScriptOrStyle := strings.HasSuffix(r.URL.Path, ".js") || strings.HasSuffix(r.URL.Path, ".css")
+		isAsset := r.Method == http.MethodGet && isScriptOrStyle
 		switch origin := r.Header.Get("Origin"); {
 		case r.Host != "127.0.0.1:"+port && r.Host != "localhost:"+port, origin != "" && origin != "http://"+r.Host:
 			http.Error(w, "This editor answers only its own page.", http.StatusForbidden)

@@ -54,10 +54,11 @@ type readPlan struct {
 }
 
 func readPlanOf(e *project.Export) readPlan {
+	rows := e.Layout.Source.EstimatedRows
 	if e.Chunking == nil {
-		return readPlan{"full", "snapshot", nil, e.Layout.Source.EstimatedRows}
+		return readPlan{Mode: "full", Strategy: "snapshot", EstimatedRows: rows}
 	}
-	return readPlan{"chunked", e.Chunking.Strategy(), e.Chunking.Names(), e.Layout.Source.EstimatedRows}
+	return readPlan{Mode: "chunked", Strategy: e.Chunking.Strategy(), Key: e.Chunking.Names(), EstimatedRows: rows}
 }
 
 func (r readPlan) String() string {
@@ -73,7 +74,8 @@ func (r readPlan) String() string {
 
 // Check prints the exports, with their columns if asked, then the findings and a summary.
 func Check(w io.Writer, exports []*project.Export, withColumns bool) {
-	described := slices.DeleteFunc(slices.Clone(exports), func(e *project.Export) bool { return len(e.Layout.Columns) == 0 })
+	lacksLayout := func(e *project.Export) bool { return len(e.Layout.Columns) == 0 }
+	described := slices.DeleteFunc(slices.Clone(exports), lacksLayout)
 	if withColumns {
 		for _, e := range described {
 			Columns(w, e)
@@ -89,7 +91,8 @@ func Check(w io.Writer, exports []*project.Export, withColumns bool) {
 		}
 	}
 	errors, warnings := Findings(w, exports)
-	fmt.Fprintf(w, "%s checked: %s, %s\n", Count(len(exports), "export"), Count(errors, "error"), Count(warnings, "warning"))
+	fmt.Fprintf(w, "%s checked: %s, %s\n",
+		Count(len(exports), "export"), Count(errors, "error"), Count(warnings, "warning"))
 }
 
 func overview(w io.Writer, exports []*project.Export) {
@@ -104,7 +107,8 @@ func overview(w io.Writer, exports []*project.Export) {
 			statuses = append(statuses, fmt.Sprintf("%s %s", plan.Dialect.Name, plan.Status()))
 		}
 		rows = append(rows, []string{
-			e.Name, fmt.Sprint(len(e.Layout.Columns)), string(fidelity), fmt.Sprint(len(e.Findings)), cmp.Or(strings.Join(statuses, ", "), "-"), readPlanOf(e).String(),
+			e.Name, fmt.Sprint(len(e.Layout.Columns)), string(fidelity), fmt.Sprint(len(e.Findings)),
+			cmp.Or(strings.Join(statuses, ", "), "-"), readPlanOf(e).String(),
 		})
 	}
 	Table(w, "", rows)
@@ -126,7 +130,9 @@ func Columns(w io.Writer, e *project.Export) {
 		if m.Source.Name != m.Name {
 			source = m.Source.Name + " " + source
 		}
-		rows = append(rows, []string{m.Name, source, m.Type.String(), nullability(e.Layout, m), string(m.Fidelity), deciders(m.DecidedBy)})
+		rows = append(rows, []string{
+			m.Name, source, m.Type.String(), nullability(e.Layout, m), string(m.Fidelity), deciders(m.DecidedBy),
+		})
 	}
 	Table(w, "  ", rows)
 	for _, trace := range e.Traces {
@@ -149,7 +155,8 @@ func targetColumns(w io.Writer, layout schema.Layout, plan *dialect.Plan) {
 		} else if spec.CastSQL != "" {
 			note = strings.TrimPrefix(note+"; plan-load has the cast", "; ")
 		}
-		rows = append(rows, []string{layout.Columns[i].Name, cmp.Or(spec.TargetType, "-"), cmp.Or(spec.AutoloadType, "-"), string(spec.Status), note})
+		targetType, autoloadType := cmp.Or(spec.TargetType, "-"), cmp.Or(spec.AutoloadType, "-")
+		rows = append(rows, []string{layout.Columns[i].Name, targetType, autoloadType, string(spec.Status), note})
 	}
 	Table(w, "  ", rows)
 }
@@ -180,7 +187,9 @@ func Findings(w io.Writer, exports []*project.Export) (errors, warnings int) {
 	for _, e := range exports {
 		for _, f := range e.Findings {
 			line := f.String()
-			if len(exports) > 1 && (f.Column != "" || f.Target != "" || (f.File == "" && f.Code != "missing_profile")) {
+			isOfSharedFile := f.File != "" || f.Code == "missing_profile"
+			isItsOwn := f.Column != "" || f.Target != "" || !isOfSharedFile
+			if len(exports) > 1 && isItsOwn {
 				line = e.Name + ": " + line
 			}
 			identity := line

@@ -33,7 +33,8 @@ type explanation struct {
 
 func explain(e *project.Export, trace profile.Trace) explanation {
 	x := explanation{
-		SourceName: trace.Path, NativeType: trace.Source.Native, SourceType: trace.Source.Type, Profiles: orEmpty(trace.Steps),
+		SourceName: trace.Path, NativeType: trace.Source.Native, SourceType: trace.Source.Type,
+		Profiles: orEmpty(trace.Steps),
 		Override: trace.Override, Dropped: trace.Mapping == nil, DecidedBy: trace.DecidedBy,
 		Findings: slices.DeleteFunc(orEmpty(e.Findings), func(f schema.Finding) bool { return f.Column != trace.Path }),
 	}
@@ -112,7 +113,8 @@ func ExplainColumn(w io.Writer, e *project.Export, trace profile.Trace) {
 	}
 	rows = append(rows, []string{"   override", describeDecision(x.Override)})
 	if x.Dropped {
-		rows = append(rows, []string{"   effective", "dropped by " + cmp.Or(x.DecidedBy["drop"], "the rules for its fields")})
+		dropper := cmp.Or(x.DecidedBy["drop"], "the rules for its fields")
+		rows = append(rows, []string{"   effective", "dropped by " + dropper})
 	} else {
 		rows = append(rows, layerRows(x, e.Plans)...)
 	}
@@ -180,7 +182,8 @@ func layerRows(x explanation, plans []*dialect.Plan) [][]string {
 		if !ok {
 			continue
 		}
-		summary := fmt.Sprintf("%s, autoloads as %s, %s: %s", cmp.Or(spec.TargetType, "no type"), cmp.Or(spec.AutoloadType, "nothing"), spec.Status, spec.Note)
+		summary := fmt.Sprintf("%s, autoloads as %s, %s: %s",
+			cmp.Or(spec.TargetType, "no type"), cmp.Or(spec.AutoloadType, "nothing"), spec.Status, spec.Note)
 		rows = append(rows, []string{"L4 " + name, strings.TrimSuffix(summary, ": ")})
 		if spec.Status != dialect.Fail {
 			rows = append(rows, []string{"L5 " + name, x.SQL[name]})

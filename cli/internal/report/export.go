@@ -38,7 +38,9 @@ func Exported(w io.Writer, o project.Outcome) {
 	fmt.Fprintln(w, Printable(fmt.Sprintf("%s: %s in %s, %s, %s -> %s",
 		o.Name, Count(m.Rows, "row"), Count(len(m.Parts), "part"), humanize.Bytes(uint64(bytesOf(o))), how, o.Folder)))
 	for _, misfits := range m.Misfits {
-		fmt.Fprintln(w, Printable(fmt.Sprintf("  %s: %s changed by on_misfit: %s", misfits.Column, Count(misfits.Count, "misfit"), misfits.OnMisfit)))
+		count := Count(misfits.Count, "misfit")
+		line := fmt.Sprintf("  %s: %s changed by on_misfit: %s", misfits.Column, count, misfits.OnMisfit)
+		fmt.Fprintln(w, Printable(line))
 		for _, sample := range misfits.Samples {
 			fmt.Fprintln(w, Printable(fmt.Sprintf("    %s: %s %s", sample.Row, sample.Value, sample.Reason)))
 		}
@@ -67,7 +69,10 @@ func ExportedJSON(w io.Writer, outcomes []project.Outcome) error {
 	all := make([]summary, len(outcomes))
 	for i, o := range outcomes {
 		s := &all[i]
-		*s = summary{Name: o.Name, Status: "ok", Folder: o.Folder, Seconds: o.Elapsed.Round(time.Millisecond).Seconds(), Misfits: []misfits{}, Findings: orEmpty(o.Findings)}
+		*s = summary{
+			Name: o.Name, Status: "ok", Folder: o.Folder, Seconds: o.Elapsed.Round(time.Millisecond).Seconds(),
+			Misfits: []misfits{}, Findings: orEmpty(o.Findings),
+		}
 		if o.Manifest != nil {
 			s.Rows, s.Parts, s.Bytes = o.Rows, len(o.Parts), bytesOf(o)
 			for _, tally := range o.Misfits {
@@ -77,7 +82,8 @@ func ExportedJSON(w io.Writer, outcomes []project.Outcome) error {
 		if o.Load != nil {
 			s.Load = new(summarizeLoad(*o.Load))
 		}
-		switch fault := slices.IndexFunc(o.Findings, func(f schema.Finding) bool { return f.Severity == schema.Error }); {
+		fault := slices.IndexFunc(o.Findings, func(f schema.Finding) bool { return f.Severity == schema.Error })
+		switch {
 		case fault >= 0:
 			s.Status, s.Error = "failed", o.Findings[fault].String()
 		case o.Err != nil:

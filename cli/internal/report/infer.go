@@ -9,7 +9,7 @@ import (
 	"github.com/typejig/typejig/engine/schema"
 )
 
-// Inferred prints the columns of a feed, and how their text is read.
+// Inferred prints the columns of some files, and how their text is read.
 func Inferred(w io.Writer, e *project.Export) {
 	rows := [][]string{{"COLUMN", "TYPE", "NULL", "READ BY"}}
 	for _, m := range e.Layout.Columns {
@@ -32,7 +32,7 @@ func InferredJSON(w io.Writer, e *project.Export) error {
 	}
 	columns := make([]column, len(e.Layout.Columns))
 	for i, m := range e.Layout.Columns {
-		columns[i] = column{m.Name, m.Type, m.Nullable, m.Conversion}
+		columns[i] = column{Name: m.Name, Type: m.Type, Nullable: m.Nullable, Conversion: m.Conversion}
 	}
 	return writeJSON(w, struct {
 		Version  int              `json:"version"`

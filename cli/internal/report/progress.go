@@ -37,8 +37,11 @@ func StartProgress(w io.Writer, expected int64) *Progress {
 		if expected == 0 {
 			most = -1
 		}
-		p.bar, interval = progressbar.NewOptions64(most, progressbar.OptionSetWriter(w), progressbar.OptionSetWidth(20), progressbar.OptionShowCount(),
-			progressbar.OptionShowIts(), progressbar.OptionSetItsString("rows"), progressbar.OptionSetSpinnerChangeInterval(0)), barInterval
+		interval = barInterval
+		p.bar = progressbar.NewOptions64(most,
+			progressbar.OptionSetWriter(w), progressbar.OptionSetWidth(20),
+			progressbar.OptionSetSpinnerChangeInterval(0),
+			progressbar.OptionShowCount(), progressbar.OptionShowIts(), progressbar.OptionSetItsString("rows"))
 	}
 	go func() {
 		started, ticker := time.Now(), time.NewTicker(interval)

@@ -21,7 +21,8 @@ func survey(w io.Writer, e *project.Export) {
 	add := func(column, against string, tally export.Tally) {
 		lead := []string{column, against, fmt.Sprint(tally.Count)}
 		for _, s := range tally.Samples {
-			rows, lead = append(rows, append(lead, fmt.Sprintf("%s: %s %s", s.Row, s.Value, s.Reason))), make([]string, 3)
+			rows = append(rows, append(lead, fmt.Sprintf("%s: %s %s", s.Row, s.Value, s.Reason)))
+			lead = make([]string, len(lead)) // further examples stand under the first
 		}
 	}
 	proposals := ""

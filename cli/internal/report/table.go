@@ -93,10 +93,13 @@ func columnWidths(rows [][]string, room, indent int) (widths []int) {
 	for _, row := range rows {
 		for i, cell := range row {
 			if i == len(widths) {
-				widths, total = append(widths, 0), total+len(gap)
+				widths = append(widths, 0)
+				total += len(gap)
 			}
-			if width := min(runewidth.StringWidth(Printable(cell)), max(room, maxPadded+1)); width > widths[i] && (width <= maxPadded || room > 0) {
-				total, widths[i] = total+width-widths[i], width
+			width := min(runewidth.StringWidth(Printable(cell)), max(room, maxPadded+1))
+			if mayStretch := width <= maxPadded || room > 0; mayStretch && width > widths[i] {
+				total += width - widths[i]
+				widths[i] = width
 			}
 		}
 	}
@@ -113,7 +116,8 @@ func wrap(text string, width int) (lines []string) {
 		if space := strings.LastIndex(line, " "); space > 0 && text[len(line)] != ' ' {
 			line = line[:space]
 		}
-		lines, text = append(lines, line), strings.TrimLeft(text[len(line):], " ")
+		lines = append(lines, line)
+		text = strings.TrimLeft(text[len(line):], " ")
 	}
 	return append(lines, text)
 }

@@ -50,7 +50,8 @@ func Schema(sort string) []byte {
 	return append(text, '\n')
 }
 
-// Files returns a project at a path for the exports that some flags gave, and the variable that the user has yet to set, if any.
+// Files returns a project at a path for the exports that some flags gave, and the variable that the user has yet
+// to set, if any.
 func Files(path string, flags project.Settings, exports []*project.Export) (files []File, variable string, err error) {
 	folder := filepath.Dir(path)
 	view := struct {
@@ -62,7 +63,8 @@ func Files(path string, flags project.Settings, exports []*project.Export) (file
 		IsDatabase bool
 	}{Settings: flags}
 	// A database in a file is written as it was given, but with its path from the project's folder.
-	view.IsDatabase = slices.ContainsFunc(exports, func(e *project.Export) bool { return e.Layout.Source.Kind.IsDatabase() })
+	isTable := func(e *project.Export) bool { return e.Layout.Source.Kind.IsDatabase() }
+	view.IsDatabase = slices.ContainsFunc(exports, isTable)
 	scheme, file := "", flags.Source
 	if view.IsDatabase && exports[0].Source != flags.Source {
 		scheme, _, _ = strings.Cut(flags.Source, ":")
@@ -87,7 +89,8 @@ func Files(path string, flags project.Settings, exports []*project.Export) (file
 	view.Exclude = slices.Concat(view.Exclude, view.Failing)
 	literal := func(text string) string { return strconv.Quote(strings.ReplaceAll(text, "${", "$${")) }
 	var text strings.Builder
-	err = template.Must(template.New("typejig.yaml.tmpl").Funcs(template.FuncMap{"literal": literal}).ParseFS(texts, "*.tmpl")).Execute(&text, view)
+	page := template.New("typejig.yaml.tmpl").Funcs(template.FuncMap{"literal": literal})
+	err = template.Must(page.ParseFS(texts, "*.tmpl")).Execute(&text, view)
 	profile, _ := texts.ReadFile("house.yaml")
 	files = []File{{path, []byte(text.String())}, {filepath.Join(folder, "profiles", "house.yaml"), profile}}
 	for _, sort := range []string{"project", "profile", "template"} {
@@ -101,7 +104,8 @@ var variableName = regexp.MustCompile(`^[A-Za-z]\w*$`)
 // holding returns a reference to a variable that has a value, and whose name says that it is meant for it.
 func holding(value, meant string) string {
 	for _, variable := range slices.Sorted(slices.Values(os.Environ())) {
-		if name, held, _ := strings.Cut(variable, "="); held == value && variableName.MatchString(name) && regexp.MustCompile(meant).MatchString(name) {
+		name, held, _ := strings.Cut(variable, "=")
+		if held == value && variableName.MatchString(name) && regexp.MustCompile(meant).MatchString(name) {
 			return "${" + name + "}"
 		}
 	}
