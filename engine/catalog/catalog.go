@@ -36,13 +36,16 @@ type file struct {
 	Source      source   `json:"source"`
 }
 
-// typed keeps an enum's length, which its type does not spell.
+// typed is a type as JSON. It keeps an enum's length, which the type's text does not spell.
 type typed struct {
 	Type   schema.Type `json:"type"`
 	Length int         `json:"length,omitempty"`
 }
 
-func (t typed) whole() schema.Type {
+func typedOf(t schema.Type) typed { return typed{Type: t, Length: t.Length} }
+
+// withLength returns the type that typedOf was given.
+func (t typed) withLength() schema.Type {
 	if t.Type.Kind == schema.Enum {
 		t.Type.Length = t.Length
 	}
@@ -90,72 +93,146 @@ type sourceColumn struct {
 
 // Marshal returns the entry's file. The same layout always gives the same bytes.
 func (e *Entry) Marshal() ([]byte, error) {
-	table := e.Layout.Source
-	f := file{
-		formatVersion, e.Name, e.Namespace, e.TargetTable, table.Comment, e.Layout.PrimaryKey, columnsOf(e.Layout.Columns),
-		source{e.From, table.Kind, table.Schema, table.Name, e.View, e.Qualified, table.PrimaryKey, table.Delimiter, table.NullValues, nil},
-	}
-	for _, c := range table.Columns {
-		f.Source.Columns = append(f.Source.Columns, sourceColumn{c.Name, c.Native, c.NativeBase, typed{c.Type, c.Type.Length}, c.Nullable, c.Comment, c.Fidelity, c.Form, c.Spelling, c.Origin})
-	}
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	err := encoder.Encode(f)
+	err := encoder.Encode(e.file())
 	return text.Bytes(), err
+}
+
+func (e *Entry) file() file {
+	table := e.Layout.Source
+	return file{
+		Version:     formatVersion,
+		Name:        e.Name,
+		Namespace:   e.Namespace,
+		TargetTable: e.TargetTable,
+		Comment:     table.Comment,
+		PrimaryKey:  e.Layout.PrimaryKey,
+		Columns:     columnsOf(e.Layout.Columns),
+		Source: source{
+			From:       e.From,
+			Kind:       table.Kind,
+			Schema:     table.Schema,
+			Table:      table.Name,
+			View:       e.View,
+			Qualified:  e.Qualified,
+			PrimaryKey: table.PrimaryKey,
+			Delimiter:  table.Delimiter,
+			NullValues: table.NullValues,
+			Columns:    sourceColumnsOf(table.Columns),
+		},
+	}
 }
 
 func columnsOf(mappings []schema.Mapping) (columns []column) {
 	for _, m := range mappings {
-		columns = append(columns, column{m.Name, m.Source.Name, typed{m.Type, m.Type.Length}, m.Nullable, m.Comment, m.Fidelity, m.Conversion, m.SQLType, m.DecidedBy, columnsOf(m.Members)})
+		columns = append(columns, column{
+			Name:       m.Name,
+			SourceName: m.Source.Name,
+			typed:      typedOf(m.Type),
+			Nullable:   m.Nullable,
+			Comment:    m.Comment,
+			Fidelity:   m.Fidelity,
+			Conversion: m.Conversion,
+			SQLType:    m.SQLType,
+			DecidedBy:  m.DecidedBy,
+			Members:    columnsOf(m.Members),
+		})
 	}
 	return columns
 }
 
-// Parse reads what Marshal wrote.
+func sourceColumnsOf(columns []schema.Column) (stored []sourceColumn) {
+	for _, c := range columns {
+		stored = append(stored, sourceColumn{
+			Name:       c.Name,
+			Native:     c.Native,
+			NativeBase: c.NativeBase,
+			typed:      typedOf(c.Type),
+			Nullable:   c.Nullable,
+			Comment:    c.Comment,
+			Fidelity:   c.Fidelity,
+			Form:       c.Form,
+			Spelling:   c.Spelling,
+			Origin:     c.Origin,
+		})
+	}
+	return stored
+}
+
+// Parse reads what Marshal wrote. It refuses a damaged file, and one of a later version.
+// Its errors call the file "it", so that the caller can put the path before them.
 func Parse(data []byte) (*Entry, error) {
 	data = bytes.TrimPrefix(data, []byte("\ufeff"))
 	var header struct{ Version int }
 	if err := json.Unmarshal(data, &header); err == nil && header.Version > formatVersion {
 		return nil, fmt.Errorf("it has version %d: upgrade typejig to read it", header.Version)
 	}
-	var f file
-	e, err := &Entry{}, json.Unmarshal(data, &f)
-	if err == nil {
-		e, err = f.entry()
-	}
+	e, err := decode(data)
 	if err != nil {
 		return nil, fmt.Errorf("it is damaged (%w): restore it, or remove it and publish again", err)
 	}
 	return e, nil
 }
 
-func (f file) entry() (e *Entry, err error) {
+func decode(data []byte) (*Entry, error) {
+	var f file
+	if err := json.Unmarshal(data, &f); err != nil {
+		return nil, err
+	}
 	if f.Version < 1 || f.Name == "" || len(f.Columns) == 0 {
 		return nil, errors.New("it needs a version, a name and columns")
 	}
-	s := f.Source
-	table := schema.Table{Kind: s.Kind, Schema: s.Schema, Name: s.Table, Comment: f.Comment, PrimaryKey: s.PrimaryKey, Delimiter: s.Delimiter, NullValues: s.NullValues}
-	for _, c := range s.Columns {
+	table, err := f.table()
+	if err != nil {
+		return nil, err
+	}
+	mappings, err := mappingsOf(f.Columns, table.Columns, false)
+	if err != nil {
+		return nil, err
+	}
+	return &Entry{
+		Name:        f.Name,
+		Namespace:   f.Namespace,
+		TargetTable: f.TargetTable,
+		From:        f.Source.From,
+		View:        f.Source.View,
+		Qualified:   f.Source.Qualified,
+		Layout:      schema.Layout{Source: table, Columns: mappings, PrimaryKey: f.PrimaryKey},
+	}, nil
+}
+
+func (f file) table() (schema.Table, error) {
+	table := schema.Table{
+		Kind:       f.Source.Kind,
+		Schema:     f.Source.Schema,
+		Name:       f.Source.Table,
+		Comment:    f.Comment,
+		PrimaryKey: f.Source.PrimaryKey,
+		Delimiter:  f.Source.Delimiter,
+		NullValues: f.Source.NullValues,
+	}
+	for _, c := range f.Source.Columns {
 		if err := c.Type.Validate(); err != nil {
-			return nil, fmt.Errorf("source column %q: %w", c.Name, err)
+			return schema.Table{}, fmt.Errorf("source column %q: %w", c.Name, err)
 		}
 		table.Columns = append(table.Columns, schema.Column{
-			Name: c.Name, Type: c.whole(), Nullable: c.Nullable, Comment: c.Comment, Fidelity: c.Fidelity,
+			Name: c.Name, Type: c.withLength(), Nullable: c.Nullable, Comment: c.Comment, Fidelity: c.Fidelity,
 			Native: c.Native, NativeBase: c.NativeBase, Form: c.Form, Spelling: c.Spelling, Origin: c.Origin,
 		})
 	}
-	e = &Entry{f.Name, f.Namespace, f.TargetTable, s.From, s.View, s.Qualified, schema.Layout{Source: table, PrimaryKey: f.PrimaryKey}}
-	e.Layout.Columns, err = mappingsOf(f.Columns, table.Columns, false)
-	return e, err
+	return table, nil
 }
+
+// mappingsOf ties stored columns to their sources. Only a nested one may have none: its values come from JSON text.
 
 func mappingsOf(columns []column, sources []schema.Column, nested bool) (mappings []schema.Mapping, err error) {
 	bySource := byName(sources)
 	for _, c := range columns {
 		m := schema.Mapping{
-			Name: c.Name, Type: c.whole(), Nullable: c.Nullable, Comment: c.Comment, Fidelity: c.Fidelity,
+			Name: c.Name, Type: c.withLength(), Nullable: c.Nullable, Comment: c.Comment, Fidelity: c.Fidelity,
 			Conversion: c.Conversion, SQLType: c.SQLType, DecidedBy: c.DecidedBy,
 		}
 		var found bool
@@ -167,13 +244,20 @@ func mappingsOf(columns []column, sources []schema.Column, nested bool) (mapping
 		if m.Members, err = mappingsOf(c.Members, m.Source.Members(), true); err != nil {
 			return nil, err
 		}
-		agree := slices.EqualFunc(m.Members, (schema.Column{Type: m.Type}).Members(), func(a schema.Mapping, b schema.Column) bool { return a.Type.String() == b.Type.String() })
-		if err := m.Type.Validate(); err != nil || !agree {
+		if m.Type.Validate() != nil || !membersMatchType(m) {
 			return nil, fmt.Errorf("the type of column %q is not valid", c.Name)
 		}
 		mappings = append(mappings, m)
 	}
 	return mappings, nil
+}
+
+// membersMatchType reports whether a mapping's members have the types that its own type gives them.
+func membersMatchType(m schema.Mapping) bool {
+	declared := schema.Column{Type: m.Type}.Members()
+	return slices.EqualFunc(m.Members, declared, func(member schema.Mapping, wanted schema.Column) bool {
+		return member.Type.String() == wanted.Type.String()
+	})
 }
 
 func byName(columns []schema.Column) map[string]schema.Column {

@@ -42,9 +42,10 @@ func (c Change) String() string {
 
 type changes []Change
 
+// note adds a change, unless from and to are the same.
 func (all *changes) note(class Class, kind, column, from, to string) {
 	if from != to {
-		*all = append(*all, Change{class, kind, column, from, to})
+		*all = append(*all, Change{Class: class, Kind: kind, Column: column, From: from, To: to})
 	}
 }
 
@@ -123,6 +124,7 @@ func nullability(nullable bool) string {
 	return "not null"
 }
 
+// compact returns settings as JSON, to compare or show them. It is empty where nothing is set.
 func compact(value any) string {
 	text, _ := json.Marshal(value) // only plain data comes here
 	if empty := string(text); empty == "{}" || empty == "null" {
@@ -153,13 +155,16 @@ func (all *changes) compareConversions(path string, old, now schema.Mapping) {
 	}
 }
 
+// classify says what a change of type means: narrowing keeps the sort of value, and breaking does not.
 func classify(old, now schema.Type) Class {
 	switch {
 	case now.Holds(old):
 		return Safe
 	case old.Kind == schema.List && now.Kind == schema.List:
 		return classify(*old.Elem, *now.Elem)
-	case old.Kind.IsNumber() && now.Kind.IsNumber(), old.Holds(now) && !old.Kind.IsNested(), old.Kind == schema.Timestamp && now.Kind == schema.Date:
+	case old.Kind.IsNumber() && now.Kind.IsNumber(),
+		old.Holds(now) && !old.Kind.IsNested(),
+		old.Kind == schema.Timestamp && now.Kind == schema.Date:
 		return Narrowing
 	}
 	return Breaking

@@ -14,42 +14,54 @@ const republish = "review it with typejig diff, and publish again"
 func (e *Entry) Apply(today schema.Table) (schema.Layout, []schema.Finding) {
 	d := drift{published: e.Layout.Source, today: today}
 	layout := e.Layout
-	layout.Source.Schema, layout.Source.Name = today.Schema, today.Name
-	layout.Source.UniqueKeys, layout.Source.EstimatedRows = today.UniqueKeys, today.EstimatedRows
-	if today.Kind != d.published.Kind {
-		d.add(schema.Error, "source_changed", "", fmt.Sprintf("the source was published as %s, and is now %s", d.published.Kind, today.Kind))
+	layout.Source.Schema = today.Schema
+	layout.Source.Name = today.Name
+	layout.Source.UniqueKeys = today.UniqueKeys
+	layout.Source.EstimatedRows = today.EstimatedRows
+	if was, now := d.published.Kind, today.Kind; was != now {
+		d.changed(schema.Error, "", "the source was published as %s, and is now %s", was, now)
 		return layout, d.findings
 	}
-	unpublished := d.byKey(today.Columns)
-	mapped := map[string]int{}
-	for i, m := range layout.Columns {
-		mapped[m.Source.Name] = i + 1
+	layout.Columns = d.compareColumns(layout.Columns)
+	if was, now := d.published.PrimaryKey, today.PrimaryKey; !slices.Equal(was, now) {
+		d.changed(schema.Error, "", "the primary key was published as (%s), and is now (%s)",
+			strings.Join(was, ", "), strings.Join(now, ", "))
 	}
-	layout.Columns = slices.Clone(layout.Columns)
+	hasFractions := slices.ContainsFunc(layout.Columns, hasFraction)
+	if was, now := d.published.Delimiter, today.Delimiter; was != now && hasFractions {
+		d.changed(schema.Warning, "", "the delimiter was %q, and is now %q, so numbers may be written another way too",
+			was, now)
+	}
+	return layout, d.findings
+}
+
+// compareColumns reports the columns that have left the source, changed or come,
+// and returns the published mappings as they read today's source.
+func (d *drift) compareColumns(mappings []schema.Mapping) []schema.Mapping {
+	mappings = slices.Clone(mappings)
+	places := make(map[string]int, len(mappings))
+	for i, m := range mappings {
+		places[m.Source.Name] = i
+	}
+	unpublished := d.byKey(d.today.Columns)
 	for _, was := range d.published.Columns {
 		now, present := unpublished[d.key(was.Name)]
 		delete(unpublished, d.key(was.Name))
-		switch place := mapped[was.Name] - 1; {
-		case !present && place < 0:
-			d.add(schema.Warning, "source_changed", was.Name, "it has left the source; the layout drops it anyway")
+		switch place, exported := places[was.Name]; {
+		case !present && !exported:
+			d.changed(schema.Warning, was.Name, "it has left the source; the layout drops it anyway")
 		case !present:
-			d.add(schema.Error, "source_changed", was.Name, "it was published as "+describeSource(was)+", and has left the source")
-		case place >= 0:
-			layout.Columns[place] = d.compare(layout.Columns[place], now)
+			d.changed(schema.Error, was.Name, "it was published as %s, and has left the source", describeSource(was))
+		case exported:
+			mappings[place] = d.compare(mappings[place], now)
 		}
 	}
-	for _, c := range today.Columns {
+	for _, c := range d.today.Columns {
 		if _, isNew := unpublished[d.key(c.Name)]; isNew {
 			d.addNew(c.Name)
 		}
 	}
-	if was, now := d.published.PrimaryKey, today.PrimaryKey; !slices.Equal(was, now) {
-		d.add(schema.Error, "source_changed", "", fmt.Sprintf("the primary key was published as (%s), and is now (%s)", strings.Join(was, ", "), strings.Join(now, ", ")))
-	}
-	if was, now := d.published.Delimiter, today.Delimiter; was != now && slices.ContainsFunc(layout.Columns, hasFraction) {
-		d.add(schema.Warning, "source_changed", "", fmt.Sprintf("the delimiter was %q, and is now %q, so numbers may be written another way too", was, now))
-	}
-	return layout, d.findings
+	return mappings
 }
 
 func hasFraction(m schema.Mapping) bool { return m.Type.Scale > 0 || m.Type.Kind.IsFloat() }
@@ -58,7 +70,8 @@ func hasFraction(m schema.Mapping) bool { return m.Type.Scale > 0 || m.Type.Kind
 // the project would read it now, and the keys that today's JSON values have.
 func (e *Entry) SourceLike(today schema.Table, nullValues []string) schema.Table {
 	source, now := e.Layout.Source, byName(today.Columns)
-	source.Columns, source.NullValues = slices.Clone(source.Columns), nullValues
+	source.NullValues = nullValues
+	source.Columns = slices.Clone(source.Columns)
 	for i, c := range source.Columns {
 		source.Columns[i].Keys = now[c.Name].Keys
 		source.Columns[i].ReadAs = now[c.Name].ReadAs
@@ -66,13 +79,20 @@ func (e *Entry) SourceLike(today schema.Table, nullValues []string) schema.Table
 	return source
 }
 
+// drift collects the findings about how a source differs from what was published.
 type drift struct {
 	published, today schema.Table
 	findings         []schema.Finding
 }
 
 func (d *drift) add(severity schema.Severity, code, column, message string) {
-	d.findings = append(d.findings, schema.Finding{Severity: severity, Code: code, Column: column, Message: message, Fix: republish})
+	d.findings = append(d.findings, schema.Finding{
+		Severity: severity, Code: code, Column: column, Message: message, Fix: republish,
+	})
+}
+
+func (d *drift) changed(severity schema.Severity, column, format string, args ...any) {
+	d.add(severity, "source_changed", column, fmt.Sprintf(format, args...))
 }
 
 func (d *drift) addNew(path string) {
@@ -117,8 +137,9 @@ func (d *drift) compare(m schema.Mapping, now schema.Column) schema.Mapping {
 // refuseNewNesting keeps objects and arrays from leaving as the text of what was published as a JSON string.
 func (d *drift) refuseNewNesting(m schema.Mapping, now schema.Column, path string) {
 	wasNested := slices.Contains([]string{"object", "array", "mixed"}, m.Source.Native) // under infer: false
-	if m.Type.Kind == schema.String && m.Source.Type.Kind == schema.String && !wasNested && (now.Type.Kind.IsNested() || len(now.Keys) > 0) {
-		d.add(schema.Error, "source_changed", path, "it was published as a string, and now holds objects or arrays")
+	wasString := m.Type.Kind == schema.String && m.Source.Type.Kind == schema.String && !wasNested
+	if wasString && holdsNested(now) {
+		d.changed(schema.Error, path, "it was published as a string, and now holds objects or arrays")
 	}
 	members := byName(now.Members())
 	for _, member := range m.Members {
@@ -126,16 +147,20 @@ func (d *drift) refuseNewNesting(m schema.Mapping, now schema.Column, path strin
 	}
 }
 
+// holdsNested reports whether any of a column's values is an object or an array.
+func holdsNested(c schema.Column) bool { return c.Type.Kind.IsNested() || len(c.Keys) > 0 }
+
 // skipNewFields adds today's new fields to the mapping's source, where a field with no mapping counts as dropped.
 func (d *drift) skipNewFields(m schema.Mapping, today schema.Type, path string) schema.Mapping {
 	t := &m.Source.Type
 	if t.Kind != today.Kind || !t.Kind.IsNested() || !m.Type.Kind.IsNested() {
 		return m
 	}
-	m.Members, t.Fields = slices.Clone(m.Members), slices.Clone(t.Fields)
+	m.Members = slices.Clone(m.Members)
+	t.Fields = slices.Clone(t.Fields)
 	for _, now := range (schema.Column{Type: today}).Members() {
 		field := slices.IndexFunc(t.Fields, func(f schema.Field) bool { return f.Name == now.Name })
-		member := slices.IndexFunc(m.Members, func(member schema.Mapping) bool { return member.Source.Name == now.Name })
+		member := placeOfSource(m.Members, now.Name)
 		if member >= 0 {
 			m.Members[member] = d.skipNewFields(m.Members[member], now.Type, schema.MemberPath(path, now.Name))
 		}
@@ -152,26 +177,46 @@ func (d *drift) skipNewFields(m schema.Mapping, today schema.Type, path string) 
 	return m
 }
 
-// Steady returns a feed's columns with the published type wherever that still
-// serves, so that the values of one day's file do not change the layout.
-func (e *Entry) Steady(today schema.Table, isEmpty func(schema.Column) bool) schema.Table {
+// placeOfSource returns the place of the mapping whose source has a name, or -1.
+func placeOfSource(mappings []schema.Mapping, name string) int {
+	return slices.IndexFunc(mappings, func(m schema.Mapping) bool { return m.Source.Name == name })
+}
+
+// KeepPublishedTypes returns a file's table with each inferred type replaced by the published one, wherever
+// that still reads the column, so that the values of one day's file do not change the layout.
+// isEmpty reports whether a column had no values to infer a type from.
+func (e *Entry) KeepPublishedTypes(today schema.Table, isEmpty func(schema.Column) bool) schema.Table {
 	published := byName(e.Layout.Source.Columns)
 	today.Columns = slices.Clone(today.Columns)
 	for i, now := range today.Columns {
 		was, known := published[now.Name]
-		if !known || was.Form == schema.TypedForm || was.Form != now.Form || isEmpty(was) {
+		bothInferred := known && was.Form != schema.TypedForm && was.Form == now.Form
+		if !bothInferred || isEmpty(was) {
 			continue
 		}
-		ambiguous := now.Advice != nil && strings.HasPrefix(now.Advice.Code, "ambiguous")
-		spelledAlike := compact(now.Spelling) == "" || compact(now.Spelling) == compact(was.Spelling)
-		whole := now.Type.Kind == schema.Int64 && was.Type.Kind.IsNumber() // a day without cents
-		if isEmpty(now) || ambiguous || whole || was.Type.Kind == schema.JSON || (was.Type.Kind == schema.String && !now.Type.Kind.IsNested() && len(now.Keys) == 0) || (was.Type.Holds(now.Type) && spelledAlike) {
+		if isEmpty(now) || stillReads(was, now) {
 			was.Keys = now.Keys
-			today.Columns[i] = was
 			if was.Type.Kind == schema.String {
-				today.Columns[i].Advice = now.Advice
+				was.Advice = now.Advice
 			}
+			today.Columns[i] = was
 		}
 	}
 	return today
+}
+
+// Steady is the former name of KeepPublishedTypes.
+//
+// Deprecated: Use KeepPublishedTypes.
+func (e *Entry) Steady(today schema.Table, isEmpty func(schema.Column) bool) schema.Table {
+	return e.KeepPublishedTypes(today, isEmpty)
+}
+
+// stillReads reports whether a published column's type reads the values from which today's was inferred.
+func stillReads(was, now schema.Column) bool {
+	ambiguous := now.Advice != nil && strings.HasPrefix(now.Advice.Code, "ambiguous")
+	wholeNumbers := now.Type.Kind == schema.Int64 && was.Type.Kind.IsNumber() // a day without cents
+	takesAnyValue := was.Type.Kind == schema.JSON || (was.Type.Kind == schema.String && !holdsNested(now))
+	spelledAlike := compact(now.Spelling) == "" || compact(now.Spelling) == compact(was.Spelling)
+	return ambiguous || wholeNumbers || takesAnyValue || (was.Type.Holds(now.Type) && spelledAlike)
 }

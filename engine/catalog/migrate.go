@@ -19,6 +19,10 @@ type Step struct {
 	Note string `json:"note,omitempty"`
 }
 
+// recreate ends the note about a change that no statement can make.
+const recreate = "recreate the table, and load it again"
+
+// migration collects the steps between two versions of a table, each with its plan for the target.
 type migration struct {
 	old, now dialect.Table
 	from, to *dialect.Plan
@@ -48,8 +52,7 @@ func Migrate(d *dialect.Dialect, published, today dialect.Table) (steps []Step, 
 	}
 	for i, place := range matchColumns(today.Layout.Columns, published.Layout.Columns) {
 		if place < 0 {
-			m.dropped[strings.ToLower(published.Layout.Columns[i].Name)] = true
-			m.alter(dialect.Alteration{Statement: "drop_column", Old: i, New: -1}, fmt.Sprintf("drop %q", published.Layout.Columns[i].Name), true)
+			m.drop(i)
 		}
 	}
 	m.rename(places)
@@ -57,11 +60,22 @@ func Migrate(d *dialect.Dialect, published, today dialect.Table) (steps []Step, 
 		m.change(place, i)
 	}
 	if keyOf(published.Layout) != keyOf(today.Layout) {
-		m.steps = append(m.steps, Step{Note: "the primary key has changed: recreate the table, and load it again"})
+		m.note("the primary key has changed: %s", recreate)
 	}
 	return m.steps, m.err
 }
 
+func (m *migration) note(format string, args ...any) {
+	m.steps = append(m.steps, Step{Note: fmt.Sprintf(format, args...)})
+}
+
+func (m *migration) drop(place int) {
+	name := m.old.Layout.Columns[place].Name
+	m.dropped[strings.ToLower(name)] = true
+	m.alter(dialect.Alteration{Statement: "drop_column", Old: place, New: -1}, fmt.Sprintf("drop %q", name), true)
+}
+
+// alter adds a statement, or a note that the target cannot do what it describes, such as "rename the table".
 func (m *migration) alter(a dialect.Alteration, what string, destructive bool) {
 	m.alterBetween(m.from, m.to, a, what, destructive)
 }
@@ -69,12 +83,13 @@ func (m *migration) alter(a dialect.Alteration, what string, destructive bool) {
 func (m *migration) alterBetween(from, to *dialect.Plan, a dialect.Alteration, what string, destructive bool) {
 	sql, err := to.Alter(from, a)
 	if refusal, ok := errors.AsType[dialect.NotInPlace](err); ok {
-		m.steps = append(m.steps, Step{Note: fmt.Sprintf("%s cannot %s in place: %s; recreate the table, and load it again", m.to.Dialect.Name, what, refusal)})
+		m.note("%s cannot %s in place: %s; %s", m.to.Dialect.Name, what, refusal, recreate)
 		return
 	}
 	m.err = errors.Join(m.err, err)
-	destructive = destructive || (a.New >= 0 && m.dropped[strings.ToLower(m.now.Layout.Columns[a.New].Name)])
-	if step := (Step{SQL: strings.TrimSpace(sql), Destructive: destructive}); step.SQL != "" && !slices.Contains(m.steps, step) {
+	needsDrop := a.New >= 0 && m.dropped[strings.ToLower(m.now.Layout.Columns[a.New].Name)]
+	step := Step{SQL: strings.TrimSpace(sql), Destructive: destructive || needsDrop}
+	if step.SQL != "" && !slices.Contains(m.steps, step) {
 		m.steps = append(m.steps, step)
 	}
 }
@@ -92,7 +107,7 @@ func (m *migration) rename(places []int) {
 	var pending []renaming
 	for i, place := range places {
 		if place >= 0 && m.from.ColumnName(place) != m.to.ColumnName(i) {
-			pending = append(pending, renaming{i, place, m.from})
+			pending = append(pending, renaming{column: i, place: place, plan: m.from})
 		}
 	}
 	for len(pending) > 0 && m.err == nil {
@@ -111,7 +126,8 @@ func (m *migration) rename(places []int) {
 }
 
 func (m *migration) renameTo(r renaming, to *dialect.Plan) {
-	m.alterBetween(r.plan, to, dialect.Alteration{Statement: "rename_column", Old: r.place, New: r.column}, fmt.Sprintf("rename %q", r.name()), false)
+	alteration := dialect.Alteration{Statement: "rename_column", Old: r.place, New: r.column}
+	m.alterBetween(r.plan, to, alteration, fmt.Sprintf("rename %q", r.name()), false)
 	if m.dropped[strings.ToLower(to.ColumnName(r.column))] {
 		m.dropped[strings.ToLower(r.name())] = true
 	}
@@ -127,42 +143,44 @@ func (m *migration) setAside(r renaming) renaming {
 	if err == nil {
 		m.renameTo(r, plan)
 	}
-	return renaming{r.column, r.column, plan}
+	return renaming{column: r.column, place: r.column, plan: plan}
 }
 
+// change adds the steps for today's column i, which had a place in the published layout, or -1 if it is new.
 func (m *migration) change(place, i int) {
 	now := m.now.Layout.Columns[i]
 	if place < 0 {
 		m.alter(dialect.Alteration{Statement: "add_column", Old: -1, New: i}, fmt.Sprintf("add %q", now.Name), false)
 		if !now.Nullable {
-			m.steps = append(m.steps, Step{Note: fmt.Sprintf("%q is added as nullable: fill it, and then make it NOT NULL", now.Name)})
+			m.note("%q is added as nullable: fill it, and then make it NOT NULL", now.Name)
 		}
 		return
 	}
 	old, target := m.old.Layout.Columns[place], m.to.Dialect.Name
 	if !castsAlike(old, now) {
-		m.steps = append(m.steps, Step{Note: fmt.Sprintf("an SQL cast of %q from %s to %s may not give the values that an export now does: recreate the table, and load it again", now.Name, old.Type, now.Type)})
+		m.note("an SQL cast of %q from %s to %s may not give the values that an export now does: %s",
+			now.Name, old.Type, now.Type, recreate)
 		return
 	}
 	if compact(old.Conversion) != compact(now.Conversion) {
-		m.steps = append(m.steps, Step{Note: fmt.Sprintf("the loaded values of %q were converted by other settings: load the table again", now.Name)})
+		m.note("the loaded values of %q were converted by other settings: load the table again", now.Name)
 	}
 	widening := classify(old.Type, now.Type) == Safe && old.SQLType[target] == now.SQLType[target]
 	retyped := m.from.Columns[place].TargetType != m.to.Columns[i].TargetType
 	// Some targets restate the whole column to change any of it, so all its statements are as destructive as one.
 	destructive := (retyped && !widening) || (old.Nullable && !now.Nullable)
-	for _, c := range []struct {
-		changed   bool
-		statement dialect.Statement
-		what      string
-	}{
-		{retyped, "alter_type", "change the type of"},
-		{old.Nullable != now.Nullable, "alter_nullable", "change the nullability of"},
-		{old.Comment != now.Comment, "alter_comment", "change the comment of"},
-	} {
-		if c.changed {
-			m.alter(dialect.Alteration{Statement: c.statement, Old: place, New: i, Widening: widening}, fmt.Sprintf("%s %q", c.what, now.Name), destructive)
-		}
+	alter := func(statement dialect.Statement, what string) {
+		alteration := dialect.Alteration{Statement: statement, Old: place, New: i, Widening: widening}
+		m.alter(alteration, fmt.Sprintf("change the %s of %q", what, now.Name), destructive)
+	}
+	if retyped {
+		alter("alter_type", "type")
+	}
+	if old.Nullable != now.Nullable {
+		alter("alter_nullable", "nullability")
+	}
+	if old.Comment != now.Comment {
+		alter("alter_comment", "comment")
 	}
 }
 
