@@ -18,12 +18,26 @@ type SettingError struct {
 
 func (e *SettingError) Error() string { return e.Message }
 
+func settingError(code, key, format string, args ...any) error {
+	return &SettingError{Code: code, Key: key, Message: fmt.Sprintf(format, args...)}
+}
+
+func badMask(mask string, err error) error {
+	return settingError("bad_mask", "mask", "mask %q: %v", mask, err)
+}
+
+func badLocale(err error) error { return settingError("bad_locale", "locale", "%v", err) }
+
+func badZone(err error) error { return settingError("bad_zone", "time_zone", "%v", err) }
+
 func (c *Converter) newNode(m schema.Mapping, path string) (*node, error) {
 	n := &node{Converter: c, mapping: m, path: path, spell: NewSpeller(ReadType(m.Source, m.Source.Form))}
 	from, to := m.Source.Type.Kind, m.Type.Kind
+	typedJSON := m.Source.Form == schema.TypedForm && from == schema.JSON
+	keepsJSONText := to == schema.JSON || to == schema.String
 	var err error
 	switch {
-	case m.Source.Form == schema.JSONForm, m.Source.Form == schema.TypedForm && from == schema.JSON && to != schema.JSON && to != schema.String:
+	case m.Source.Form == schema.JSONForm, typedJSON && !keepsJSONText:
 		n.step, err = n.jsonStep()
 	case to.IsNested() && IsText(m.Source):
 		n.step, err = n.jsonTextStep()
@@ -56,7 +70,8 @@ func IsText(c schema.Column) bool {
 	if c.Form != schema.TypedForm {
 		return c.Form == schema.TextForm || c.Type.Kind == schema.String || c.Type.Kind.IsTemporal()
 	}
-	return c.Type.Kind == schema.Enum || (c.Type.Kind == schema.String && c.Fidelity.Worst(schema.Compatible) == schema.Compatible)
+	standsForValue := c.Fidelity.Worst(schema.Compatible) != schema.Compatible
+	return c.Type.Kind == schema.Enum || (c.Type.Kind == schema.String && !standsForValue)
 }
 
 func (n *node) textStep() (step, error) {
@@ -115,8 +130,8 @@ func typedParser(m schema.Mapping) (parser, error) {
 	switch {
 	case from.IsNumber() && to.IsTemporal():
 		if m.Conversion.Mask == "" {
-			return nil, &SettingError{"missing_mask", "type", fmt.Sprintf(
-				"a number becomes a %s only by a mask: set mask to epoch_seconds, epoch_millis, epoch_micros or letters such as yyyyMMdd", to)}
+			const fix = "set mask to epoch_seconds, epoch_millis, epoch_micros or letters such as yyyyMMdd"
+			return nil, settingError("missing_mask", "type", "a number becomes a %s only by a mask: %s", to, fix)
 		}
 		return momentParser(to, m.Conversion)
 	case numeric(from) && to == schema.Bool:
@@ -126,8 +141,8 @@ func typedParser(m schema.Mapping) (parser, error) {
 		from == schema.Time && to == schema.Interval, from == schema.Interval && to == schema.Time:
 		return fixedParser(m.Type, m.Conversion.TimeZone)
 	}
-	return nil, &SettingError{"no_conversion", "type", fmt.Sprintf(
-		"%s has no meaning as %s: narrow the rule's match, or choose another type (string suits every column)", m.Source.Type, m.Type)}
+	const fix = "narrow the rule's match, or choose another type (string suits every column)"
+	return nil, settingError("no_conversion", "type", "%s has no meaning as %s: %s", m.Source.Type, m.Type, fix)
 }
 
 // rescuer returns the parser for a value that only its text could carry out of

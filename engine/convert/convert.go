@@ -103,7 +103,8 @@ func (c *Converter) Convert(in *vector.Vector) (*vector.Vector, Report, error) {
 		return in, Report{}, nil
 	}
 	c.out.Truncate(0)
-	c.report, c.failed = Report{}, nil
+	c.report = Report{}
+	c.failed = nil
 	for c.row = range in.Len() {
 		if !c.root.convert(in, c.row, c.out) {
 			return nil, c.report, c.failed
@@ -131,6 +132,7 @@ var failedInside = &problem{}
 
 var nullProblem = &problem{reason: "is not allowed in a required column", fix: "set nullable: true"}
 
+// passesThrough reports whether a batch is its own result, so that no value needs a step.
 func (n *node) passesThrough(in *vector.Vector) bool {
 	if !n.unchanged || len(in.Rejects) > 0 || (!n.mapping.Nullable && slices.Contains(in.Null, true)) {
 		return false
@@ -142,7 +144,9 @@ func (n *node) passesThrough(in *vector.Vector) bool {
 	limit := n.mapping.Type.Length
 	for i := range in.Len() {
 		value := in.At(i)
-		if (limit > 0 && len(value) > limit) || (kind != schema.Binary && len(value) > 0 && !utf8.RuneStart(value[0])) {
+		mayBeTooLong := limit > 0 && len(value) > limit
+		// The batch is checked for UTF-8 as a whole, which would miss a character split between two values.
+		if mayBeTooLong || (kind != schema.Binary && len(value) > 0 && !utf8.RuneStart(value[0])) {
 			return false
 		}
 	}

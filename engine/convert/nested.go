@@ -1,7 +1,6 @@
 package convert
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/typejig/typejig/engine/schema"
@@ -37,9 +36,10 @@ func (n *node) nestedStep() (step, error) {
 	sources := make([]int, len(members))
 	for f, member := range members {
 		name := member.mapping.Source.Name
-		sources[f] = slices.IndexFunc(n.mapping.Source.Type.Fields, func(field schema.Field) bool { return field.Name == name })
+		isSource := func(field schema.Field) bool { return field.Name == name }
+		sources[f] = slices.IndexFunc(n.mapping.Source.Type.Fields, isSource)
 		if sources[f] < 0 {
-			return nil, &SettingError{"no_conversion", "type", fmt.Sprintf("the source's struct has no field %q", name)}
+			return nil, settingError("no_conversion", "type", "the source's struct has no field %q", name)
 		}
 	}
 	return func(in *vector.Vector, i int, out *vector.Vector) *problem {

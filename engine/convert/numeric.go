@@ -19,7 +19,7 @@ func numberSyntax(settings schema.Conversion) (*number.Syntax, error) {
 	if settings.Locale != "" {
 		in, err := locale.Parse(settings.Locale)
 		if err != nil {
-			return nil, &SettingError{"bad_locale", "locale", err.Error()}
+			return nil, badLocale(err)
 		}
 		decimal, grouping := in.Symbols()
 		if options.Decimal == "" && options.Grouping != decimal {
@@ -30,7 +30,7 @@ func numberSyntax(settings schema.Conversion) (*number.Syntax, error) {
 		}
 	}
 	if _, err := number.NewSyntax(options); err != nil {
-		return nil, &SettingError{"bad_setting", "decimal_symbol", err.Error()}
+		return nil, settingError("bad_setting", "decimal_symbol", "%v", err)
 	}
 	options.Mask = settings.Mask
 	syntax, err := number.NewSyntax(options)
@@ -38,10 +38,6 @@ func numberSyntax(settings schema.Conversion) (*number.Syntax, error) {
 		return nil, badMask(settings.Mask, err)
 	}
 	return syntax, nil
-}
-
-func badMask(mask string, err error) error {
-	return &SettingError{"bad_mask", "mask", fmt.Sprintf("mask %q: %v", mask, err)}
 }
 
 // numberFitter appends a number as one type.
@@ -57,7 +53,10 @@ func numberParser(t schema.Type, syntax *number.Syntax) parser {
 	default:
 		fit = integerFitter(t.Kind)
 	}
-	notNumber := &problem{reason: "is not a number that " + t.String() + " holds", fix: "set locale, mask or null_values to suit it, or type: string"}
+	notNumber := &problem{
+		reason: fmt.Sprintf("is not a number that %s holds", t),
+		fix:    "set locale, mask or null_values to suit it, or type: string",
+	}
 	var n number.Number
 	return func(text []byte, out *vector.Vector) *problem {
 		if syntax.Parse(text, &n) {
@@ -91,8 +90,9 @@ func parseSpecialFloat(text []byte) (float64, bool) {
 }
 
 func decimalFitter(t schema.Type) numberFitter {
-	tooFine := &problem{reason: fmt.Sprintf("has more digits after the point than %s holds", t), fix: "raise scale", near: true}
-	tooLarge := &problem{reason: fmt.Sprintf("has more digits before the point than %s holds", t), fix: "raise precision", near: true}
+	const tooManyDigits = "has more digits %s the point than %s holds"
+	tooFine := &problem{reason: fmt.Sprintf(tooManyDigits, "after", t), fix: "raise scale", near: true}
+	tooLarge := &problem{reason: fmt.Sprintf(tooManyDigits, "before", t), fix: "raise precision", near: true}
 	return func(n *number.Number, out *vector.Vector) (p *problem) {
 		if n.Round(t.Scale) {
 			p = tooFine

@@ -13,10 +13,10 @@ import (
 func CheckSettings(settings schema.Conversion, kind schema.Kind) []error {
 	var errs []error
 	if _, err := calendar.LoadZone(settings.TimeZone); err != nil {
-		errs = append(errs, &SettingError{"bad_zone", "time_zone", err.Error()})
+		errs = append(errs, badZone(err))
 	}
 	if _, err := locale.Parse(settings.Locale); err != nil {
-		errs = append(errs, &SettingError{"bad_locale", "locale", err.Error()})
+		errs = append(errs, badLocale(err))
 		settings.Locale = ""
 	}
 	_, isEpoch := epochMasks[settings.Mask]

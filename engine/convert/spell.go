@@ -31,7 +31,9 @@ func NewSpeller(t schema.Type) Speller {
 		return func(text []byte, v *vector.Vector, i int) []byte { return appendFloat(text, v.Floats[i], width) }
 	case schema.Decimal:
 		if t.Precision > vector.MaxSmallPrecision {
-			return func(text []byte, v *vector.Vector, i int) []byte { return number.AppendWide(text, v.Wide[i], t.Scale) }
+			return func(text []byte, v *vector.Vector, i int) []byte {
+				return number.AppendWide(text, v.Wide[i], t.Scale)
+			}
 		}
 		return spellInts(func(text []byte, n int64) []byte { return number.AppendSmall(text, n, t.Scale) })
 	case schema.Date:
@@ -74,7 +76,8 @@ func spellUUID(text []byte, v *vector.Vector, i int) []byte {
 		if part > 0 {
 			text = append(text, '-')
 		}
-		text, id = hex.AppendEncode(text, id[:digits/2]), id[digits/2:]
+		text = hex.AppendEncode(text, id[:digits/2])
+		id = id[digits/2:]
 	}
 	return text
 }

@@ -27,16 +27,20 @@ const (
 )
 
 var (
-	notReal       = &problem{reason: calendar.ErrNotReal.Error(), fix: keepAsText}
-	infinite      = &problem{reason: "is not a point in time", fix: keepAsText, near: true}
-	tooFine       = &problem{reason: "is finer than a microsecond", fix: keepAsText, near: true}
-	tooDistant    = &problem{reason: "is outside the range of timestamps", fix: keepAsText, near: true}
-	hasTime       = &problem{reason: "has a time of day, which a date cannot hold", fix: "choose a timestamp type", near: true}
+	notReal    = &problem{reason: calendar.ErrNotReal.Error(), fix: keepAsText}
+	infinite   = &problem{reason: "is not a point in time", fix: keepAsText, near: true}
+	tooFine    = &problem{reason: "is finer than a microsecond", fix: keepAsText, near: true}
+	tooDistant = &problem{reason: "is outside the range of timestamps", fix: keepAsText, near: true}
+	hasTime    = &problem{
+		reason: "has a time of day, which a date cannot hold", fix: "choose a timestamp type", near: true,
+	}
 	hasDateOrZone = &problem{reason: "has a date or an offset, which a time cannot hold", fix: keepAsText, near: true}
 	lacksDate     = &problem{reason: "has no date", fix: keepAsText}
 	lacksTime     = &problem{reason: "is not a time of day", fix: keepAsText}
-	outsideDay    = &problem{reason: "is not a time of day from 00:00:00 to 23:59:59.999999", fix: "set type: interval", near: true}
-	notInterval   = &problem{reason: "is not an interval such as P1DT2H or 100:30:00", fix: keepAsText}
+	outsideDay    = &problem{
+		reason: "is not a time of day from 00:00:00 to 23:59:59.999999", fix: "set type: interval", near: true,
+	}
+	notInterval = &problem{reason: "is not an interval such as P1DT2H or 100:30:00", fix: keepAsText}
 )
 
 type momentReader func(text []byte) (calendar.Moment, error)
@@ -66,7 +70,7 @@ func newMomentReader(to schema.Kind, settings schema.Conversion) (momentReader, 
 func compileMask(settings schema.Conversion) (*calendar.Mask, error) {
 	in, err := locale.Parse(settings.Locale)
 	if err != nil {
-		return nil, &SettingError{"bad_locale", "locale", err.Error()}
+		return nil, badLocale(err)
 	}
 	mask, err := calendar.CompileMask(settings.Mask, in, settings.Lenient)
 	if err != nil {
@@ -84,7 +88,8 @@ func epochReader(digits int) momentReader {
 		finer := n.Round(digits)
 		micros, _ := n.Magnitude(digits)
 		m := calendar.At(signed(min(micros, math.MaxInt64), n.Negative))
-		m.HasOffset, m.Finer = true, finer
+		m.HasOffset = true
+		m.Finer = finer
 		return m, nil
 	}
 }
@@ -102,7 +107,10 @@ func parserOfMoments(read momentReader, to schema.Kind, settings schema.Conversi
 	if err != nil {
 		return nil, err
 	}
-	mismatch := &problem{reason: fmt.Sprintf("does not match the mask %q", settings.Mask), fix: "change mask, or set lenient or null_values"}
+	mismatch := &problem{
+		reason: fmt.Sprintf("does not match the mask %q", settings.Mask),
+		fix:    "change mask, or set lenient or null_values",
+	}
 	return func(text []byte, out *vector.Vector) *problem {
 		m, err := read(text)
 		if err == nil {
@@ -149,7 +157,7 @@ type momentFitter struct {
 func newMomentFitter(kind schema.Kind, zoneName string) (*momentFitter, error) {
 	zone, err := calendar.LoadZone(zoneName)
 	if err != nil {
-		return nil, &SettingError{"bad_zone", "time_zone", err.Error()}
+		return nil, badZone(err)
 	}
 	skipped := &problem{reason: "was skipped by the clocks of " + zoneName, fix: "set type: timestamp", near: true}
 	return &momentFitter{kind: kind, zone: zone, skipped: skipped}, nil

@@ -22,8 +22,8 @@ func textParser(m schema.Mapping) (parse parser, err error) {
 		parse, err = inferredISOParser(m)
 	case to.IsTemporal():
 		if settings.Mask == "" {
-			return nil, &SettingError{"missing_mask", "type", fmt.Sprintf(
-				`text becomes a %s only by a mask: set mask, such as "yyyy-MM-dd HH:mm:ss" or iso8601`, to)}
+			const fix = `set mask, such as "yyyy-MM-dd HH:mm:ss" or iso8601`
+			return nil, settingError("missing_mask", "type", "text becomes a %s only by a mask: %s", to, fix)
 		}
 		parse, err = momentParser(to, settings)
 	case to.IsNumber():
@@ -119,9 +119,14 @@ var notUTF8 = &problem{reason: "is not valid UTF-8", fix: "set type: binary"}
 // fitLength copies text or bytes, cutting what is too long.
 func fitLength(t schema.Type) parser {
 	limit, binary := t.Length, t.Kind == schema.Binary
-	tooLong := &problem{reason: fmt.Sprintf("is longer than the %d characters of %s", limit, t), fix: "raise length, or remove it with length: 0", near: true}
+	unit := "characters"
 	if binary {
-		tooLong.reason = fmt.Sprintf("is longer than the %d bytes of %s", limit, t)
+		unit = "bytes"
+	}
+	tooLong := &problem{
+		reason: fmt.Sprintf("is longer than the %d %s of %s", limit, unit, t),
+		fix:    "raise length, or remove it with length: 0",
+		near:   true,
 	}
 	return func(text []byte, out *vector.Vector) *problem {
 		if !binary && !utf8.Valid(text) {
@@ -163,7 +168,8 @@ func boolParser(settings schema.Conversion) (parser, error) {
 		no = without([]string{"false", "f", "no", "n", "off", "0"}, yes)
 	}
 	if len(without(yes, no)) < len(yes) {
-		return nil, &SettingError{"bad_setting", "true_values", "true_values and false_values share a value, ignoring case"}
+		const message = "true_values and false_values share a value, ignoring case"
+		return nil, settingError("bad_setting", "true_values", message)
 	}
 	neither := &problem{
 		reason: fmt.Sprintf("is neither true (%s) nor false (%s)", strings.Join(yes, ", "), strings.Join(no, ", ")),

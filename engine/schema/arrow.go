@@ -72,9 +72,11 @@ func (l Layout) Arrow() *arrow.Schema {
 		keys := []string{"typejig.type", "typejig.native_type", "typejig.fidelity"}
 		values := []string{c.Type.String(), c.Source.Native, string(c.Fidelity)}
 		if logical := c.Type.LogicalType(); logical != "" {
-			keys, values = append(keys, "typejig.logical_type"), append(values, logical)
+			keys = append(keys, "typejig.logical_type")
+			values = append(values, logical)
 		}
-		fields[i] = arrow.Field{Name: c.Name, Type: c.Type.Arrow(), Nullable: c.Nullable, Metadata: arrow.NewMetadata(keys, values)}
+		metadata := arrow.NewMetadata(keys, values)
+		fields[i] = arrow.Field{Name: c.Name, Type: c.Type.Arrow(), Nullable: c.Nullable, Metadata: metadata}
 	}
 	return arrow.NewSchema(fields, nil)
 }

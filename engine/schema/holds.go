@@ -26,8 +26,17 @@ func (t Type) Holds(other Type) bool {
 	case t.Kind == List:
 		return t.Elem.Holds(*other.Elem)
 	}
-	return !slices.ContainsFunc(other.Fields, func(wanted Field) bool {
-		return !slices.ContainsFunc(t.Fields, func(f Field) bool { return f.Name == wanted.Name && f.Type.Holds(wanted.Type) })
+	for _, field := range other.Fields {
+		if !t.holdsField(field) {
+			return false
+		}
+	}
+	return true
+}
+
+func (t Type) holdsField(wanted Field) bool {
+	return slices.ContainsFunc(t.Fields, func(f Field) bool {
+		return f.Name == wanted.Name && f.Type.Holds(wanted.Type)
 	})
 }
 
@@ -70,7 +79,8 @@ func (t Type) Widen(other Type) Type {
 func (t Type) widenFields(other Type) Type {
 	t.Fields = slices.Clone(t.Fields)
 	for _, added := range other.Fields {
-		if i := slices.IndexFunc(t.Fields, func(f Field) bool { return strings.EqualFold(f.Name, added.Name) }); i >= 0 {
+		sameName := func(f Field) bool { return strings.EqualFold(f.Name, added.Name) }
+		if i := slices.IndexFunc(t.Fields, sameName); i >= 0 {
 			t.Fields[i].Type = t.Fields[i].Type.Widen(added.Type)
 		} else {
 			t.Fields = append(t.Fields, added)
@@ -83,7 +93,8 @@ func (t Type) widenNumber(other Type) Type {
 	wide := Type{Kind: Float64}
 	if !t.Kind.IsFloat() && !other.Kind.IsFloat() {
 		scale := max(t.Scale, other.Scale)
-		wide = Type{Kind: Decimal, Precision: max(t.Digits()-t.Scale, other.Digits()-other.Scale) + scale, Scale: scale}
+		wholeDigits := max(t.Digits()-t.Scale, other.Digits()-other.Scale)
+		wide = Type{Kind: Decimal, Precision: wholeDigits + scale, Scale: scale}
 	}
 	if wide.Precision > MaxPrecision || !wide.Holds(t) || !wide.Holds(other) {
 		return Type{Kind: String}

@@ -72,7 +72,7 @@ type Conversion struct {
 	OnMisfit       MisfitPolicy `json:"on_misfit,omitempty"`
 }
 
-// Settings returns "key: value", as in YAML, for each setting that is made and wanted.
+// Settings returns "key: value", as in YAML and sorted by key, for each setting that c has and wanted accepts.
 func (c Conversion) Settings(wanted func(key string) bool) (settings []string) {
 	var values map[string]json.RawMessage
 	text, _ := json.Marshal(c) // it is plain data

@@ -54,7 +54,8 @@ func ParseType(text string) (Type, error) {
 
 func unknownKind(word string) error {
 	if kind, ok := dialectWords[strings.ToLower(word)]; ok {
-		return fmt.Errorf("%q is %w: write %s, and leave SQL types to a template or sql_type", word, ErrDialectType, kind)
+		const hint = "leave SQL types to a template or sql_type"
+		return fmt.Errorf("%q is %w: write %s, and %s", word, ErrDialectType, kind, hint)
 	}
 	var names []string
 	for _, k := range Kinds() {

@@ -180,7 +180,8 @@ func (t Type) validateDecimal() error {
 	case t.Scale < 0:
 		return fmt.Errorf("scale %d is negative", t.Scale)
 	case t.Scale > t.Precision:
-		return fmt.Errorf("%w in %s: the precision counts all digits, those after the point too", ErrScaleAbovePrecision, t)
+		const hint = "the precision counts all digits, those after the point too"
+		return fmt.Errorf("%w in %s: %s", ErrScaleAbovePrecision, t, hint)
 	}
 	return nil
 }

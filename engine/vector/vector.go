@@ -70,9 +70,12 @@ func New(t schema.Type) *Vector {
 			v.storage = inWide
 		}
 	case schema.String, schema.Enum, schema.Binary, schema.JSON, schema.UUID, schema.Interval:
-		v.storage, v.Offsets = inBytes, []int32{0}
+		v.storage = inBytes
+		v.Offsets = []int32{0}
 	case schema.List:
-		v.storage, v.Offsets, v.Children = inList, []int32{0}, []*Vector{New(*t.Elem)}
+		v.storage = inList
+		v.Offsets = []int32{0}
+		v.Children = []*Vector{New(*t.Elem)}
 	case schema.Struct:
 		v.storage = inStruct
 		for _, f := range t.Fields {
@@ -99,7 +102,8 @@ func (v *Vector) RejectAt(i int) (Reject, bool) {
 
 // AppendInt adds a value of a type kept in Ints.
 func (v *Vector) AppendInt(n int64) {
-	v.Null, v.Ints = append(v.Null, false), append(v.Ints, n)
+	v.Null = append(v.Null, false)
+	v.Ints = append(v.Ints, n)
 }
 
 // AppendBool adds a bool.
@@ -113,12 +117,14 @@ func (v *Vector) AppendBool(b bool) {
 
 // AppendFloat adds a float.
 func (v *Vector) AppendFloat(f float64) {
-	v.Null, v.Floats = append(v.Null, false), append(v.Floats, f)
+	v.Null = append(v.Null, false)
+	v.Floats = append(v.Floats, f)
 }
 
 // AppendWide adds a decimal kept in Wide.
 func (v *Vector) AppendWide(n decimal256.Num) {
-	v.Null, v.Wide = append(v.Null, false), append(v.Wide, n)
+	v.Null = append(v.Null, false)
+	v.Wide = append(v.Wide, n)
 }
 
 // AppendBytes adds a copy of a value kept in Bytes.
@@ -129,12 +135,14 @@ func (v *Vector) AppendBytes(b []byte) {
 
 // EndBytes adds the value that the caller has just appended to v.Bytes.
 func (v *Vector) EndBytes() {
-	v.Null, v.Offsets = append(v.Null, false), append(v.Offsets, int32(len(v.Bytes)))
+	v.Null = append(v.Null, false)
+	v.Offsets = append(v.Offsets, int32(len(v.Bytes)))
 }
 
 // EndList adds the list whose elements the caller has just appended to Children[0].
 func (v *Vector) EndList() {
-	v.Null, v.Offsets = append(v.Null, false), append(v.Offsets, int32(v.Children[0].Len()))
+	v.Null = append(v.Null, false)
+	v.Offsets = append(v.Offsets, int32(v.Children[0].Len()))
 }
 
 // EndStruct adds the struct whose fields the caller has just appended to Children.
@@ -180,7 +188,8 @@ func (v *Vector) Truncate(n int) {
 	case inWide:
 		v.Wide = v.Wide[:n]
 	case inBytes:
-		v.Offsets, v.Bytes = v.Offsets[:n+1], v.Bytes[:v.Offsets[n]]
+		v.Offsets = v.Offsets[:n+1]
+		v.Bytes = v.Bytes[:v.Offsets[n]]
 	case inList:
 		v.Offsets = v.Offsets[:n+1]
 		v.Children[0].Truncate(int(v.Offsets[n]))

@@ -46,7 +46,7 @@ func ParseInterval(text []byte) (v Interval, ok bool) {
 		ok = v.parseElapsed(text)
 	}
 	s := int64(sign)
-	v = Interval{s * v.Months, s * v.Days, s * v.Micros}
+	v = Interval{Months: s * v.Months, Days: s * v.Days, Micros: s * v.Micros}
 	return v, ok && v.Months == int64(int32(v.Months)) && v.Days == int64(int32(v.Days))
 }
 

@@ -90,7 +90,8 @@ func (m *Moment) cutFraction(text []byte, least, most int) ([]byte, bool) {
 		unit /= 10
 		m.Micros += digit * unit
 		if unit == 0 && digit != 0 {
-			m.Finer, m.RoundsUp = true, m.RoundsUp || (count == 6 && digit >= 5)
+			m.Finer = true
+			m.RoundsUp = m.RoundsUp || (count == 6 && digit >= 5)
 		}
 	}
 	return text[count:], count >= least
@@ -115,7 +116,9 @@ func cutOffset(text []byte) (offset int64, rest []byte, ok bool) {
 		if !found {
 			break
 		}
-		offset, text, ok = offset+int64(value)*unit, rest, ok && value < 60
+		offset += int64(value) * unit
+		text = rest
+		ok = ok && value < 60
 	}
 	return int64(sign) * offset, text, ok && offset <= 18*Hour
 }

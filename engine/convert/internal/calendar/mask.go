@@ -160,7 +160,8 @@ func (c *maskCompiler) token(nested bool) (t token, err error) {
 	case first == '[' && nested:
 		return t, errors.New("optional sections cannot nest")
 	case first == '[':
-		c.rest, t.part = c.rest[1:], optional
+		c.rest = c.rest[1:]
+		t.part = optional
 		t.section, err = c.section(true)
 		return t, err
 	case first == '\'':
@@ -209,7 +210,8 @@ func (c *maskCompiler) field(letter byte, width int) (token, error) {
 		t.names = halvesOfDay
 	case p == weekday, p == month && width >= 3:
 		months, weekdays, err := c.locale.Names()
-		t.names, c.named = months, true
+		c.named = true
+		t.names = months
 		if p == weekday {
 			t.names = weekdays
 		}

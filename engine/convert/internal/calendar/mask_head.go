@@ -26,12 +26,12 @@ func cutHead(tokens []token) (h head, rest []token) {
 		switch {
 		case t.part == literal:
 			for _, want := range []byte(t.text) {
-				h.symbols = append(h.symbols, symbol{h.size, want})
+				h.symbols = append(h.symbols, symbol{at: h.size, want: want})
 				h.size++
 			}
 		case t.part == year && t.least == 4, t.part > year && t.part <= second && t.least == 2 && t.most == 2:
 			for range t.least / 2 {
-				h.pairs = append(h.pairs, digitPair{h.size, t.part})
+				h.pairs = append(h.pairs, digitPair{at: h.size, part: t.part})
 				h.size += 2
 			}
 			h.parts |= 1 << t.part

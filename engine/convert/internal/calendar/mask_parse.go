@@ -86,7 +86,7 @@ func (m *Mask) cutLiteral(tokens []token, i int, text []byte) ([]byte, bool) {
 			rest = rest[1:]
 		}
 		// Between two numbers some separator is needed, or 112024 would be a date.
-		return rest, len(rest) < len(text) || i == 0 || i+1 == len(tokens) || tokens[i-1].most == 0 || tokens[i+1].most == 0
+		return rest, len(rest) < len(text) || !betweenNumbers(tokens, i)
 	}
 	if len(want) == 1 {
 		return cutByte(text, want[0])
@@ -95,6 +95,10 @@ func (m *Mask) cutLiteral(tokens []token, i int, text []byte) ([]byte, bool) {
 		return nil, false
 	}
 	return text[len(want):], true
+}
+
+func betweenNumbers(tokens []token, i int) bool {
+	return i > 0 && i+1 < len(tokens) && tokens[i-1].most > 0 && tokens[i+1].most > 0
 }
 
 func cutName(tokens []token, i int, text []byte) (value int, rest []byte, ok bool) {

@@ -17,7 +17,8 @@ func LoadZone(name string) (Zone, error) {
 	}
 	location, err := time.LoadLocation(name)
 	if err != nil || name == "Local" || name == "localtime" {
-		return Zone{}, fmt.Errorf("unknown time zone %q: write an IANA name such as Europe/Berlin, UTC or an offset such as +05:30", name)
+		const fix = "write an IANA name such as Europe/Berlin, UTC or an offset such as +05:30"
+		return Zone{}, fmt.Errorf("unknown time zone %q: %s", name, fix)
 	}
 	return Zone{location}, nil
 }

@@ -69,7 +69,9 @@ func (l Locale) Names() (months, weekdays []Name, err error) {
 			strings.Join(slices.Sorted(maps.Keys(calendars)), ", "), base)
 	}
 	c := calendar()
-	return spellings(c.MonthsWide(), c.MonthsAbbreviated(), 1), spellings(c.WeekdaysWide(), c.WeekdaysAbbreviated(), 0), nil
+	months = spellings(c.MonthsWide(), c.MonthsAbbreviated(), 1)
+	weekdays = spellings(c.WeekdaysWide(), c.WeekdaysAbbreviated(), 0)
+	return months, weekdays, nil
 }
 
 // spellings lists full names, abbreviations with and without a dot, and each
@@ -80,13 +82,13 @@ func spellings(full, abbreviated []string, first int) []Name {
 		short := []string{strings.TrimSuffix(abbreviated[i], ".")}
 		letters := []rune(full[i])
 		prefix := string(letters[:min(3, len(letters))])
-		shared := slices.ContainsFunc(full, func(other string) bool { return other != full[i] && strings.HasPrefix(other, prefix) })
-		if !shared {
+		sharesPrefix := func(other string) bool { return other != full[i] && strings.HasPrefix(other, prefix) }
+		if !slices.ContainsFunc(full, sharesPrefix) {
 			short = append(short, prefix)
 		}
-		names = append(names, Name{full[i], first + i})
+		names = append(names, Name{Text: full[i], Value: first + i})
 		for _, text := range short {
-			names = append(names, Name{text, first + i}, Name{text + ".", first + i})
+			names = append(names, Name{Text: text, Value: first + i}, Name{Text: text + ".", Value: first + i})
 		}
 	}
 	slices.SortStableFunc(names, func(a, b Name) int { return len(b.Text) - len(a.Text) })

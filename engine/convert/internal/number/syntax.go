@@ -113,9 +113,9 @@ func (s *Syntax) compileForm(mask string) (form, error) {
 		start--
 	}
 	digits := mask[start:end]
-	_, fraction, _ := strings.Cut(digits, ".")
-	if strings.Trim(strings.TrimSuffix(strings.TrimRight(digits, "0"), "E"), "#0,.") != "" || strings.ContainsAny(fraction, ",.") {
-		return form{}, fmt.Errorf("%q is not a number mask: write it as #,##0.00 whatever the locale, and set locale or the symbols for other separators", digits)
+	if !isDigitPattern(digits) {
+		const fix = "write it as #,##0.00 whatever the locale, and set locale or the symbols for other separators"
+		return form{}, fmt.Errorf("%q is not a number mask: %s", digits, fix)
 	}
 	if strings.Contains(mask, "¤") && s.currency == "" {
 		return form{}, errors.New("¤ in a mask needs currency_symbol")
@@ -124,7 +124,18 @@ func (s *Syntax) compileForm(mask string) (form, error) {
 		return form{}, errors.New("a number mask has at most two forms")
 	}
 	literal := strings.NewReplacer("¤", s.currency, "'", "")
-	return form{prefix: literal.Replace(mask[:start]), suffix: literal.Replace(mask[end:]), percent: strings.Contains(mask, "%")}, nil
+	return form{
+		prefix:  literal.Replace(mask[:start]),
+		suffix:  literal.Replace(mask[end:]),
+		percent: strings.Contains(mask, "%"),
+	}, nil
+}
+
+// isDigitPattern reports whether the middle of a mask is like #,##0.00 or 0.0E0.
+func isDigitPattern(digits string) bool {
+	mantissa := strings.TrimSuffix(strings.TrimRight(digits, "0"), "E")
+	_, fraction, _ := strings.Cut(digits, ".")
+	return strings.Trim(mantissa, "#0,.") == "" && !strings.ContainsAny(fraction, ",.")
 }
 
 // Parse reads text into n, and reports whether all of it was a number.
@@ -210,7 +221,9 @@ func (s *Syntax) parseWhole(text []byte, n *Number) (rest []byte, count int, ok 
 	for len(text) > 0 {
 		if ascii.IsDigit(text[0]) {
 			n.addDigit(text[0])
-			text, count, group = text[1:], count+1, group+1
+			text = text[1:]
+			count++
+			group++
 			continue
 		}
 		after, found := s.cutGrouping(text)
@@ -220,7 +233,8 @@ func (s *Syntax) parseWhole(text []byte, n *Number) (rest []byte, count int, ok 
 		if group > 3 || len(n.Digits) == 0 || (grouped && group < 2) {
 			return nil, 0, false
 		}
-		text, group, grouped = after, 0, true
+		text = after
+		group, grouped = 0, true
 	}
 	return text, count, !grouped || group == 3
 }
