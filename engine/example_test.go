@@ -61,7 +61,8 @@ func TestTheEngineNeedsNoDriverAndNoCgo(t *testing.T) {
 	list := exec.Command("go", "list", "-deps", "./...")
 	list.Env = append(os.Environ(), "CGO_ENABLED=0")
 	packages, err := list.Output()
-	if found := regexp.MustCompile(`(?m)^.*(typejig/(drivers|cli)|pgx|mysql|duckdb|gocloud).*`).Find(packages); err != nil || found != nil {
+	forbidden := regexp.MustCompile(`(?m)^.*(typejig/(drivers|cli)|pgx|mysql|duckdb|gocloud).*`)
+	if found := forbidden.Find(packages); err != nil || found != nil {
 		t.Errorf("the engine imports %s (%v)", found, err)
 	}
 }

@@ -29,7 +29,14 @@ type Dialect struct {
 }
 
 func compile(name string, f file) (*Dialect, error) {
-	d := &Dialect{Name: name, Description: f.Description, Aliases: f.Aliases, Proof: f.Proof, limits: f.Limits, options: f.TableOptions}
+	d := &Dialect{
+		Name:        name,
+		Description: f.Description,
+		Aliases:     f.Aliases,
+		Proof:       f.Proof,
+		limits:      f.Limits,
+		options:     f.TableOptions,
+	}
 	var err error
 	if d.names, err = newNaming(f.Identifiers, f.Literals); err != nil {
 		return nil, err
@@ -41,15 +48,18 @@ func compile(name string, f file) (*Dialect, error) {
 	var errs []error
 	for _, rule := range f.Native {
 		compiled, err := compileNativeRule(rule)
-		d.native, errs = append(d.native, compiled), append(errs, err)
+		d.native = append(d.native, compiled)
+		errs = append(errs, err)
 	}
 	for _, rule := range f.Types {
 		compiled, err := compileTypeRule(rule, funcs)
-		d.types, errs = append(d.types, compiled), append(errs, err)
+		d.types = append(d.types, compiled)
+		errs = append(errs, err)
 	}
 	for _, source := range f.SQLTypes {
 		condition, err := compileCondition[sqlTypeEnv](source)
-		d.sqlTypes, errs = append(d.sqlTypes, condition), append(errs, err)
+		d.sqlTypes = append(d.sqlTypes, condition)
+		errs = append(errs, err)
 	}
 	d.statements, err = sandbox.ParseTemplates(f.Statements, funcs)
 	if err := errors.Join(append(errs, err)...); err != nil {

@@ -26,7 +26,8 @@ type file struct {
 }
 
 func init() {
-	yamlfile.Schemas["template"] = func() *yamlfile.Schema { return yamlfile.SchemaOf[file](func(string, string) string { return "" }) }
+	noHelp := func(string, string) string { return "" }
+	yamlfile.Schemas["template"] = func() *yamlfile.Schema { return yamlfile.SchemaOf[file](noHelp) }
 }
 
 type identifierRules struct {
@@ -89,7 +90,8 @@ type typeRule struct {
 func (f file) over(base file) file {
 	ids, baseIDs := &f.Identifiers, base.Identifiers
 	if ids.Quote == "" {
-		ids.Quote, ids.CloseQuote = baseIDs.Quote, cmp.Or(ids.CloseQuote, baseIDs.CloseQuote)
+		ids.Quote = baseIDs.Quote
+		ids.CloseQuote = cmp.Or(ids.CloseQuote, baseIDs.CloseQuote)
 		if ids.Escapes == nil {
 			ids.Escapes = baseIDs.Escapes
 		}

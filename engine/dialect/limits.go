@@ -30,35 +30,36 @@ func (p *Plan) checkNames() {
 	for _, c := range p.table.Columns {
 		kept := strings.ToLower(names.column.cut(c.Name))
 		if other, clash := taken[kept]; clash {
-			p.fail("target_name", "", fmt.Sprintf("the columns %q and %q would have one name", other, c.FileName), "rename one")
+			message := fmt.Sprintf("the columns %q and %q would have one name", other, c.FileName)
+			p.fail("target_name", "", message, "rename one")
 		}
 		taken[kept] = c.FileName
 	}
 }
 
 func (p *Plan) checkLimits() {
-	limits := p.Dialect.limits
-	if most := valueOf(limits.Columns); most > 0 && len(p.Columns) > most {
-		p.fail("target_limit", "", fmt.Sprintf("the table has %d columns, and the limit is %d", len(p.Columns), most),
-			"drop columns, or split the table between exports")
-	}
-	rowBytes, pageBytes, keyBytes := 0, 0, 0
+	var rowBytes, pageBytes, keyBytes int
 	for _, c := range p.table.Columns {
-		rowBytes, pageBytes = rowBytes+c.rowBytes, pageBytes+cmp.Or(c.pageBytes, c.rowBytes)
+		rowBytes += c.rowBytes
+		pageBytes += cmp.Or(c.pageBytes, c.rowBytes)
 		if c.PrimaryKey {
 			keyBytes += c.rowBytes
 		}
 	}
-	if most := valueOf(limits.RowBytes); most > 0 && rowBytes > most {
-		p.fail("target_limit", "", fmt.Sprintf("a row may take %d bytes, and the limit is %d", rowBytes, most),
-			"shorten the widest columns, or remove their length with length: 0 so that they are stored outside the row")
-	}
-	if most := valueOf(limits.PageBytes); most > 0 && pageBytes > most {
-		p.fail("target_limit", "", fmt.Sprintf("a row may take %d bytes of its page, and the limit is %d", pageBytes, most),
-			"remove the length of short text columns with length: 0, or drop columns")
-	}
-	if most := valueOf(limits.KeyBytes); most > 0 && keyBytes > most {
-		p.fail("target_limit", "", fmt.Sprintf("the primary key may take %d bytes, and the limit is %d", keyBytes, most),
-			"give its columns a shorter length")
+	limits := p.Dialect.limits
+	p.checkLimit(limits.Columns, len(p.Columns), "the table has %d columns",
+		"drop columns, or split the table between exports")
+	p.checkLimit(limits.RowBytes, rowBytes, "a row may take %d bytes",
+		"shorten the widest columns, or remove their length with length: 0 so that they are stored outside the row")
+	p.checkLimit(limits.PageBytes, pageBytes, "a row may take %d bytes of its page",
+		"remove the length of short text columns with length: 0, or drop columns")
+	p.checkLimit(limits.KeyBytes, keyBytes, "the primary key may take %d bytes",
+		"give its columns a shorter length")
+}
+
+// checkLimit fails the plan if the template has a limit and size is above it. The format describes the size.
+func (p *Plan) checkLimit(limit *int, size int, format, fix string) {
+	if most := valueOf(limit); most > 0 && size > most {
+		p.fail("target_limit", "", fmt.Sprintf(format+", and the limit is %d", size, most), fix)
 	}
 }

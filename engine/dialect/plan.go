@@ -79,7 +79,8 @@ func (d *Dialect) Plan(t Table) (*Plan, error) {
 		if err != nil {
 			return nil, err
 		}
-		p.table.Columns, p.Columns = append(p.table.Columns, c), append(p.Columns, c.Spec)
+		p.table.Columns = append(p.table.Columns, c)
+		p.Columns = append(p.Columns, c.Spec)
 		if c.Status == Fail {
 			p.fail("target_type", m.Source.Name, c.Note, "")
 		} else if c.risky {
@@ -103,7 +104,8 @@ func (d *Dialect) CheckSettings(t Table) error {
 	}
 	for _, option := range slices.Sorted(maps.Keys(t.Options)) {
 		if _, known := d.options[option]; !known {
-			return fmt.Errorf("%s has no table option %q: %s", d.Name, option, suggest.Hint(option, slices.Sorted(maps.Keys(d.options))))
+			hint := suggest.Hint(option, slices.Sorted(maps.Keys(d.options)))
+			return fmt.Errorf("%s has no table option %q: %s", d.Name, option, hint)
 		}
 	}
 	return t.IdentifierCase.validate()

@@ -41,8 +41,15 @@ func (d *Dialect) holds(sqlType string, c *column) (bool, error) {
 	if c.Status != Fail && squeeze(sqlType) == squeeze(c.TargetType) {
 		return true, nil
 	}
-	env := sqlTypeEnv{Type: c.Type, Length: c.Length, Precision: c.Precision, Scale: c.Scale, Digits: schema.Type{Kind: schema.Kind(c.Type)}.Digits()}
-	env.Name, env.Target = sqlName(sqlType), sqlName(c.TargetType)
+	env := sqlTypeEnv{
+		Type:      c.Type,
+		Length:    c.Length,
+		Precision: c.Precision,
+		Scale:     c.Scale,
+		Digits:    schema.Type{Kind: schema.Kind(c.Type)}.Digits(),
+		Name:      sqlName(sqlType),
+		Target:    sqlName(c.TargetType),
+	}
 	if sizes := sqlSizes.FindStringSubmatch(sqlType); sizes != nil {
 		env.Sized = true
 		env.Size, _ = strconv.Atoi(sizes[1])
@@ -62,8 +69,11 @@ func (d *Dialect) overrideType(c *column, sqlType string, effective fmt.Stringer
 	holds, err := d.holds(sqlType, c)
 	c.TargetType = sqlType
 	if !holds {
-		c.Status, c.risky = c.Status.Worst(Warn), true
-		c.addNote(fmt.Sprintf("the template does not show that sql_type %s holds every %s: narrow the column's type to match, or remove sql_type", sqlType, effective))
+		c.Status = c.Status.Worst(Warn)
+		c.risky = true
+		const fix = "narrow the column's type to match, or remove sql_type"
+		c.addNote(fmt.Sprintf("the template does not show that sql_type %s holds every %s: %s",
+			sqlType, effective, fix))
 	}
 	return err
 }
@@ -78,7 +88,9 @@ func (s Shortfall) Error() string {
 	if s.Has == "" {
 		return fmt.Sprintf("the existing table has no column %q: add it as %s, or drop the table", s.Column, s.Needs)
 	}
-	return fmt.Sprintf("column %q of the existing table is %s, which may change the export's values: alter it to %s, or drop the table", s.Column, s.Has, s.Needs)
+	fix := fmt.Sprintf("alter it to %s, or drop the table", s.Needs)
+	return fmt.Sprintf("column %q of the existing table is %s, which may change the export's values: %s",
+		s.Column, s.Has, fix)
 }
 
 // Shortfalls compares the plan with a table, given as the SQL type of each column by name.
@@ -94,7 +106,7 @@ func (p *Plan) Shortfalls(sqlTypes map[string]string) (shortfalls []Shortfall, e
 			return nil, err
 		}
 		if !exists || !holds {
-			shortfalls = append(shortfalls, Shortfall{c.Name, sqlType, c.TargetType})
+			shortfalls = append(shortfalls, Shortfall{Column: c.Name, Has: sqlType, Needs: c.TargetType})
 		}
 	}
 	return shortfalls, nil

@@ -181,7 +181,8 @@ func (d *Dialect) resolve(c *column) error {
 	}
 	if rule == nil {
 		c.Status = Fail
-		c.Note = fmt.Sprintf("no rule of the %s template covers %s: add one under types, or give the column another type", d.Name, c.Type)
+		const fix = "add one under types, or give the column another type"
+		c.Note = fmt.Sprintf("no rule of the %s template covers %s: %s", d.Name, c.Type, fix)
 		return nil
 	}
 	if err := rule.apply(c); err != nil {
@@ -189,7 +190,8 @@ func (d *Dialect) resolve(c *column) error {
 	}
 	for _, member := range c.members() {
 		c.Members = append(c.Members, member.Spec)
-		c.Status, c.risky = c.Status.Worst(member.Status), c.risky || member.risky
+		c.Status = c.Status.Worst(member.Status)
+		c.risky = c.risky || member.risky
 		for note := range strings.SplitSeq(member.Note, "; ") {
 			if member.Status != OK && !strings.Contains(c.Note, note) {
 				c.addNote(note)
@@ -254,10 +256,12 @@ func (r *compiledTypeRule) apply(c *column) (err error) {
 		}
 		return strings.TrimSpace(text)
 	}
-	c.Status, c.Holds = cmp.Or(r.Status, OK), r.Holds
+	c.Status = cmp.Or(r.Status, OK)
+	c.Holds = r.Holds
 	c.TargetType = render("target_type")
 	c.AutoloadType = cmp.Or(render("autoload_type"), c.TargetType)
-	c.FileType, c.Note = cmp.Or(render("file_type"), c.AutoloadType), render("note")
+	c.FileType = cmp.Or(render("file_type"), c.AutoloadType)
+	c.Note = render("note")
 	c.Vars = make(map[string]string, len(r.Vars))
 	for _, name := range slices.Sorted(maps.Keys(r.Vars)) {
 		c.Vars[name] = render("vars." + name)
@@ -265,8 +269,10 @@ func (r *compiledTypeRule) apply(c *column) (err error) {
 	quoted := c.Column
 	c.Column = placeholder
 	c.cast = render("cast_sql")
-	c.Column, c.CastSQL = quoted, strings.ReplaceAll(c.cast, placeholder, quoted)
-	c.risky = c.Status == Warn && (c.cast == "" || (len(c.members()) > 0 && len(c.Holds.Not) > 0))
+	c.Column = quoted
+	c.CastSQL = strings.ReplaceAll(c.cast, placeholder, quoted)
+	nestedWithLimits := len(c.members()) > 0 && len(c.Holds.Not) > 0
+	c.risky = c.Status == Warn && (c.cast == "" || nestedWithLimits)
 	size := func(name string) int {
 		text := cmp.Or(render(name), "0")
 		n, notNumber := strconv.Atoi(text)
@@ -290,9 +296,14 @@ func (d *Dialect) Uncovered() []schema.Kind {
 		} else if kind.HasLength() {
 			samples[1].Length = 10
 		}
-		if slices.ContainsFunc(samples, func(sample typeEnv) bool { rule, _ := d.ruleFor(&sample); return rule == nil }) {
+		if slices.ContainsFunc(samples, d.lacksRule) {
 			uncovered = append(uncovered, kind)
 		}
 	}
 	return uncovered
+}
+
+func (d *Dialect) lacksRule(env typeEnv) bool {
+	rule, _ := d.ruleFor(&env) // a condition that fails covers nothing
+	return rule == nil
 }

@@ -1,7 +1,6 @@
 package profile
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -26,8 +25,14 @@ type column struct {
 
 func (r *resolver) newColumn(source schema.Column, path string, primaryKey bool) *column {
 	return &column{
-		resolver: r, merged: newMerged(source.Type), source: source, path: path, primaryKey: primaryKey,
-		candidate: newCandidate(&r.Table, source, path, primaryKey), origins: origins(&r.Table, source), trace: Trace{Path: path, Source: source},
+		resolver:   r,
+		merged:     newMerged(source.Type),
+		source:     source,
+		path:       path,
+		primaryKey: primaryKey,
+		candidate:  newCandidate(&r.Table, source, path, primaryKey),
+		origins:    origins(&r.Table, source),
+		trace:      Trace{Path: path, Source: source},
 	}
 }
 
@@ -44,7 +49,8 @@ func (c *column) applyRules() {
 		} else if matched := c.matchingRules(profile); len(matched) > 0 {
 			c.apply(matched[0])
 			c.usage.record(matched[0], matched[1:], c.path)
-			step.Outcome, step.Winner = Matched, matched[0].decision()
+			step.Outcome = Matched
+			step.Winner = matched[0].decision()
 			for _, loser := range matched[1:] {
 				step.Shadowed = append(step.Shadowed, loser.decision())
 			}
@@ -67,7 +73,7 @@ func (c *column) matchingRules(profile attachment) (matched []*layer) {
 		}
 		matched = append(matched, r.layer)
 		if isTrue(r.layer.target.Drop) {
-			c.drops = append(c.drops, drop{r.layer, profile.required})
+			c.drops = append(c.drops, drop{layer: r.layer, required: profile.required})
 		}
 	}
 	return matched
@@ -90,7 +96,8 @@ func (c *column) finish() (mapping schema.Mapping, kept bool) {
 	if kept {
 		c.trace.Mapping = &mapping
 	}
-	c.trace.DecidedBy, c.trace.by = c.decidedBy(), c.by
+	c.trace.DecidedBy = c.decidedBy()
+	c.trace.by = c.by
 	c.Traces[place] = c.trace
 	return mapping, kept
 }
@@ -101,15 +108,20 @@ func (c *column) forgetUnused() {
 	forgotten := c.forgetUnsuited(c.typ.Kind)
 	for _, a := range attributes {
 		if l := forgotten[a.key]; l != nil && l.label == overrideLabel {
-			c.warn(l, "unused_setting", fmt.Sprintf("%s does nothing for the type %s", a.key, c.typ.Kind), "set type as well, or remove it")
+			c.warn(l, "unused_setting", a.doesNothingFor(c.typ.Kind), "set type as well, or remove it")
 		}
 	}
 }
 
 func (c *column) mapping() (m schema.Mapping, kept bool) {
 	m = schema.Mapping{
-		Source: c.source, Name: c.name(), Type: c.effectiveType(), Nullable: c.source.Nullable, Comment: c.source.Comment,
-		SQLType: c.Overrides[c.path].SQLType, DecidedBy: c.decidedBy(),
+		Source:    c.source,
+		Name:      c.name(),
+		Type:      c.effectiveType(),
+		Nullable:  c.source.Nullable,
+		Comment:   c.source.Comment,
+		SQLType:   c.Overrides[c.path].SQLType,
+		DecidedBy: c.decidedBy(),
 	}
 	assign(&m.Comment, c.Comment)
 	m.Conversion = c.conversion(inheritedSpelling(c.source, m.Type.Kind))

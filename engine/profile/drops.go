@@ -29,7 +29,8 @@ func origins(table *schema.Table, c schema.Column) (candidates []*candidate) {
 func (c *column) checkDrops(kept bool) {
 	if !kept {
 		if c.primaryKey {
-			c.warn(c.by["drop"], "key_dropped", "a primary key column is dropped, so the table has no key", "keep it with drop: false, or add accept: [key_dropped]")
+			c.warn(c.by["drop"], "key_dropped", "a primary key column is dropped, so the table has no key",
+				"keep it with drop: false, or add accept: [key_dropped]")
 		}
 		return
 	}
@@ -53,7 +54,8 @@ func (c *column) dropLost(d drop, winner *layer, message string) {
 	case byOverride:
 		c.warn(d.layer, "drop_lost", message, "give the override a reason")
 	default:
-		c.warn(d.layer, "drop_lost", message, "put the dropping rule first in its profile and that profile last, or add accept: [drop_lost]")
+		const fix = "put the dropping rule first in its profile and that profile last, or add accept: [drop_lost]"
+		c.warn(d.layer, "drop_lost", message, fix)
 	}
 }
 
@@ -67,7 +69,8 @@ func (c *column) checkHiddenDrops() {
 		c.checkHiddenFields(c.source, c.path)
 	}
 	for _, key := range c.source.Keys {
-		c.checkHiddenField(schema.Column{Name: key.Name, Type: schema.Type{Kind: key.Kind}, Nullable: true}, c.path+key.Path)
+		field := schema.Column{Name: key.Name, Type: schema.Type{Kind: key.Kind}, Nullable: true}
+		c.checkHiddenField(field, c.path+key.Path)
 	}
 }
 

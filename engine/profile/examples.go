@@ -79,13 +79,10 @@ func (t test) run(p *Profile) []string {
 	if err != nil {
 		return []string{err.Error()}
 	}
-	if len(t.Expect.settings())+len(t.Values) == 0 && t.Expect.Name == nil && t.Expect.Fidelity == "" && t.Expect.Findings == nil {
+	if t.Expect.isEmpty() && len(t.Values) == 0 {
 		return []string{"the test expects nothing: give it expect or values"}
 	}
-	c := t.Column
-	result := resolve(Request{Table: table, Profiles: []*Profile{p}}, subject{
-		kind: c.Kind, connection: c.Connection, schema: c.Schema, table: c.Table, namespace: c.Namespace, paths: c.Path, partial: true,
-	})
+	result := resolve(Request{Table: table, Profiles: []*Profile{p}}, t.Column.subject())
 	findings := slices.DeleteFunc(result.Findings, func(f schema.Finding) bool { return f.Column == "" })
 	failures := t.Expect.compareFindings(findings)
 	mapping := result.Traces[0].Mapping
@@ -102,6 +99,18 @@ func (t test) run(p *Profile) []string {
 		}
 	}
 	return failures
+}
+
+func (c testColumn) subject() subject {
+	return subject{
+		kind:       c.Kind,
+		connection: c.Connection,
+		schema:     c.Schema,
+		table:      c.Table,
+		namespace:  c.Namespace,
+		paths:      c.Path,
+		partial:    true,
+	}
 }
 
 func (c testColumn) table() (schema.Table, error) {
@@ -124,6 +133,10 @@ func (c testColumn) table() (schema.Table, error) {
 	return table, err
 }
 
+func (e expectation) isEmpty() bool {
+	return len(e.settings()) == 0 && e.Name == nil && e.Fidelity == "" && e.Findings == nil
+}
+
 func (e expectation) compareFindings(findings []schema.Finding) (failures []string) {
 	var expected []string
 	assign(&expected, e.Findings)
@@ -144,7 +157,9 @@ func (e expectation) compare(m schema.Mapping) (failures []string) {
 	wanted, actual := e.Target, attributesOf(m)
 	wanted.Rename = cmp.Or(wanted.Rename, e.Name)
 	if wanted.Type != nil {
-		if t, err := schema.ParseType(*wanted.Type); err == nil && t.String() == string(t.Kind) && t.Kind == m.Type.Kind {
+		t, err := schema.ParseType(*wanted.Type)
+		isBareName := err == nil && t.String() == string(t.Kind)
+		if isBareName && t.Kind == m.Type.Kind {
 			wanted.Type = nil // a bare name asks for the kind alone
 		} else if err == nil {
 			wanted.Type = new(t.String())

@@ -35,29 +35,34 @@ func (r *resolver) tieToFeed() {
 			i := slices.IndexFunc(r.Feed.Layout.Columns, func(m schema.Mapping) bool { return m.Source.Name == name })
 			r.fed[c.Name] = r.feedLayer(Target{Drop: new(true)})
 			if i >= 0 {
-				r.feed(c.Name, r.Feed.Layout.Columns[i])
+				r.repeatMapping(c.Name, r.Feed.Layout.Columns[i])
 			}
 		case override.From != "" && r.Feed == nil:
-			r.report(override.At, c.Name).fail("bad_setting", "from ties a column to a feed, and the export has none", "set feed, or remove from")
+			r.report(override.At, c.Name).fail("bad_setting",
+				"from ties a column to a feed, and the export has none", "set feed, or remove from")
 		case override.From != "":
-			r.report(override.At, c.Name).fail("unknown_column", fmt.Sprintf("the feed %s has no source column %q", r.Feed.Name, name),
-				suggest.Hint(name, slices.Sorted(maps.Keys(sources))))
+			message := fmt.Sprintf("the feed %s has no source column %q", r.Feed.Name, name)
+			fix := suggest.Hint(name, slices.Sorted(maps.Keys(sources)))
+			r.report(override.At, c.Name).fail("unknown_column", message, fix)
 		}
 	}
 }
 
-func (r *resolver) feed(path string, m schema.Mapping) {
+// repeatMapping makes the layers that give a column, and its members, what the feed's mapping has.
+func (r *resolver) repeatMapping(path string, m schema.Mapping) {
 	target := attributesOf(m)
-	target.Type, target.Rename = new(sourceShape(m).String()), new(fmt.Sprintf("{{ %q }}", m.Name))
+	target.Type = new(sourceShape(m).String())
+	target.Rename = new(fmt.Sprintf("{{ %q }}", m.Name)) // quoted, in case the name looks like a template
 	for _, a := range attributes {
 		text := a.text(&target)
-		if unset := text == "" || text == "[]" || text == "false" || text == "fail"; !a.suits(m.Type.Kind) || (unset && a.key != "nullable") {
+		isDefault := text == "" || text == "[]" || text == "false" || text == "fail"
+		if !a.suits(m.Type.Kind) || (isDefault && a.key != "nullable") {
 			a.copy(&target, &Target{})
 		}
 	}
 	r.fed[path] = r.feedLayer(target)
 	for _, member := range m.Members {
-		r.feed(schema.MemberPath(path, member.Source.Name), member)
+		r.repeatMapping(schema.MemberPath(path, member.Source.Name), member)
 	}
 }
 

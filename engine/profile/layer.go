@@ -42,12 +42,14 @@ func compileLayer(label string, t Target, report *faults) *layer {
 			_, err = l.rename.Render("rename", facts{Name: "name"})
 		}
 		if err != nil {
-			report.fail("bad_template", "rename: "+err.Error(), "write a name, or a template such as {{ .Name | snakecase }}")
+			const fix = "write a name, or a template such as {{ .Name | snakecase }}"
+			report.fail("bad_template", "rename: "+err.Error(), fix)
 		}
 	}
 	for _, code := range t.Accept {
 		if !slices.Contains(warningCodes, code) {
-			report.fail("bad_setting", fmt.Sprintf("accept takes the codes of warnings, and %q is none", code), suggest.Hint(code, warningCodes))
+			message := fmt.Sprintf("accept takes the codes of warnings, and %q is none", code)
+			report.fail("bad_setting", message, suggest.Hint(code, warningCodes))
 		}
 	}
 	return l
@@ -75,11 +77,16 @@ func (l *layer) compileType(report *faults) {
 		t.Length = cmp.Or(t.Length, &parsed.Length)
 	}
 	if parsed.Precision > 0 {
-		t.Precision, t.Scale = cmp.Or(t.Precision, &parsed.Precision), cmp.Or(t.Scale, &parsed.Scale)
+		t.Precision = cmp.Or(t.Precision, &parsed.Precision)
+		t.Scale = cmp.Or(t.Scale, &parsed.Scale)
+	}
+	// An override's attributes are checked later, against its column's final type.
+	if l.label == overrideLabel || slices.Contains(t.Accept, "unused_setting") {
+		return
 	}
 	for _, a := range attributes {
-		if a.isSet(t) && !a.suits(parsed.Kind) && l.label != overrideLabel && !slices.Contains(t.Accept, "unused_setting") {
-			report.add(schema.Warning, "unused_setting", fmt.Sprintf("%s does nothing for the type %s", a.key, parsed.Kind), "remove it, or change the type")
+		if a.isSet(t) && !a.suits(parsed.Kind) {
+			report.add(schema.Warning, "unused_setting", a.doesNothingFor(parsed.Kind), "remove it, or change the type")
 		}
 	}
 }

@@ -49,9 +49,18 @@ type candidate struct {
 
 func newCandidate(table *schema.Table, c schema.Column, path string, primaryKey bool) *candidate {
 	result := &candidate{facts: facts{
-		Name: c.Name, Type: string(c.Type.Kind), Native: c.Native, Length: c.Type.Length,
-		Precision: c.Type.Precision, Scale: c.Type.Scale, Nullable: c.Nullable, PrimaryKey: primaryKey,
-		Fidelity: string(c.Type.Fidelity().Worst(c.Fidelity)), Table: table.Name, Schema: table.Schema, Kind: string(table.Kind),
+		Name:       c.Name,
+		Type:       string(c.Type.Kind),
+		Native:     c.Native,
+		Length:     c.Type.Length,
+		Precision:  c.Type.Precision,
+		Scale:      c.Type.Scale,
+		Nullable:   c.Nullable,
+		PrimaryKey: primaryKey,
+		Fidelity:   string(c.Type.Fidelity().Worst(c.Fidelity)),
+		Table:      table.Name,
+		Schema:     table.Schema,
+		Kind:       string(table.Kind),
 	}}
 	result.names = slices.Compact([]string{strings.ToLower(c.Name), strings.ToLower(path)})
 	for _, native := range []string{c.Native, c.NativeBase} {
@@ -72,9 +81,14 @@ type matcher struct {
 
 var strayRegexp = regexp.MustCompile(`^\^|^\.[*+]|^/.+/[gimsx]+$`)
 
+func (m match) isEmpty() bool {
+	hasPatterns := len(m.Type)+len(m.Native)+len(m.Name) > 0
+	hasLengths := m.LengthAbsent != nil || m.LengthBelow != nil || m.LengthAbove != nil
+	return !hasPatterns && !hasLengths && strings.TrimSpace(m.When) == ""
+}
+
 func compileMatch(m match, report *faults) matcher {
-	if len(m.Type)+len(m.Native)+len(m.Name) == 0 && m.LengthAbsent == nil && m.LengthBelow == nil &&
-		m.LengthAbove == nil && strings.TrimSpace(m.When) == "" {
+	if m.isEmpty() {
 		report.fail("empty_match", "the rule has no match criteria", `to match every column, write match: {name: "*"}`)
 	}
 	compiled := matcher{match: m}
@@ -83,13 +97,15 @@ func compileMatch(m match, report *faults) matcher {
 	}
 	for _, written := range slices.Concat(m.Native, m.Name) {
 		if strayRegexp.MatchString(written) {
-			report.fail("bad_pattern", fmt.Sprintf("%q is read as a glob, though it looks like a regular expression", written),
-				"write one between slashes, as /^id_/, with no flags: case is always ignored")
+			message := fmt.Sprintf("%q is read as a glob, though it looks like a regular expression", written)
+			const fix = "write one between slashes, as /^id_/, with no flags: case is always ignored"
+			report.fail("bad_pattern", message, fix)
 		}
 	}
 	for _, word := range sandbox.ComparedWith(m.When, "type") {
 		if !slices.Contains(schema.Kinds(), schema.Kind(word)) {
-			report.fail("bad_expression", fmt.Sprintf("type is never %q", word), "write a canonical type's bare name, such as string, or compare native")
+			const fix = "write a canonical type's bare name, such as string, or compare native"
+			report.fail("bad_expression", fmt.Sprintf("type is never %q", word), fix)
 		}
 	}
 	var err error
@@ -100,8 +116,9 @@ func compileMatch(m match, report *faults) matcher {
 		report.fail("bad_pattern", err.Error(), "")
 	}
 	if compiled.when, err = sandbox.Compile[facts](m.When); err != nil {
-		report.fail("bad_expression", err.Error(),
-			"when can use name, type, native, length, precision, scale, nullable, primary_key, fidelity, table, schema and kind")
+		const fields = "name, type, native, length, precision, scale, nullable, primary_key, fidelity, " +
+			"table, schema and kind"
+		report.fail("bad_expression", err.Error(), "when can use "+fields)
 	}
 	return compiled
 }

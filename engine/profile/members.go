@@ -65,7 +65,8 @@ func (c *column) memberLayer(t schema.Type, parent schema.Kind) *layer {
 		target = c.Target
 		target.Rename, target.Drop, target.Comment, target.Nullable, target.OnMisfit = nil, nil, nil, nil, nil
 	}
-	target.Type, target.Accept = new(t.String()), append([]string{"unused_setting"}, decider.target.Accept...)
+	target.Type = new(t.String())
+	target.Accept = append([]string{"unused_setting"}, decider.target.Accept...)
 	var ignored []schema.Finding // the decider's own check has reported them
 	return compileLayer(decider.label, target, &faults{at: decider.at, findings: &ignored})
 }

@@ -54,7 +54,8 @@ func Resolve(request Request) *Result {
 type resolver struct {
 	Request
 	*Result
-	attached       []attachment
+	attached []attachment
+	// overrides and fed hold, by path, the layers of the overrides and those that repeat the feed's mappings.
 	overrides, fed map[string]*layer
 	// paths has every name that an override could use.
 	paths map[string]bool
@@ -63,7 +64,8 @@ type resolver struct {
 }
 
 func resolve(request Request, subject subject) *Result {
-	r := resolver{Request: request, Result: &Result{Layout: schema.Layout{Source: request.Table}}, paths: map[string]bool{}}
+	result := &Result{Layout: schema.Layout{Source: request.Table}}
+	r := resolver{Request: request, Result: result, paths: map[string]bool{}}
 	own, ownFindings := attach(request.Profiles, false, subject)
 	required, requiredFindings := attach(request.Required, true, subject)
 	r.attached = slices.Concat(own, required)
@@ -82,7 +84,8 @@ func resolve(request Request, subject subject) *Result {
 	r.checkOverridesUsed()
 	r.mapPrimaryKey()
 	if len(r.Layout.Columns) == 0 {
-		r.report(schema.Position{}, "").fail("no_columns", "no column is left to export", "keep one with drop: false, or leave the table out")
+		const fix = "keep one with drop: false, or leave the table out"
+		r.report(schema.Position{}, "").fail("no_columns", "no column is left to export", fix)
 	}
 	r.Findings = withoutRepeats(r.Findings)
 	return r.Result
@@ -119,7 +122,8 @@ func (r *resolver) checkOverridesUsed() {
 		if i := slices.IndexFunc(r.Layout.Columns, func(m schema.Mapping) bool { return m.Name == path }); i >= 0 {
 			fix = fmt.Sprintf("overrides go by source name: write %q", r.Layout.Columns[i].Source.Name)
 		}
-		r.report(r.Overrides[path].At, path).fail("unknown_column", "the override names a column that the source does not have", fix)
+		const message = "the override names a column that the source does not have"
+		r.report(r.Overrides[path].At, path).fail("unknown_column", message, fix)
 	}
 }
 
@@ -133,8 +137,9 @@ func (r *resolver) checkNames(mappings []schema.Mapping, parent string) {
 		}
 		folded := strings.ToLower(m.Name)
 		if other, clash := taken[folded]; clash {
-			r.report(r.placeOf("rename", path, other), path).fail("duplicate_name",
-				fmt.Sprintf("%q and %q would both be named %q, ignoring case", other, path, m.Name), "rename or drop one of them")
+			message := fmt.Sprintf("%q and %q would both be named %q, ignoring case", other, path, m.Name)
+			at := r.placeOf("rename", path, other)
+			r.report(at, path).fail("duplicate_name", message, "rename or drop one of them")
 		}
 		taken[folded] = path
 		r.checkNames(m.Members, path)

@@ -59,7 +59,9 @@ func (o Override) Over(base Override) Override {
 		o.SQLType = base.SQLType
 	}
 	o.From = cmp.Or(o.From, base.From)
-	o.Accept, o.Reason, o.At = slices.Concat(base.Accept, o.Accept), cmp.Or(o.Reason, base.Reason), cmp.Or(o.At, base.At)
+	o.Accept = slices.Concat(base.Accept, o.Accept)
+	o.Reason = cmp.Or(o.Reason, base.Reason)
+	o.At = cmp.Or(o.At, base.At)
 	return o
 }
 
@@ -77,6 +79,10 @@ type attribute struct {
 	text  func(*Target) string
 	// suits reports whether the attribute means something for a kind.
 	suits func(schema.Kind) bool
+}
+
+func (a attribute) doesNothingFor(kind schema.Kind) string {
+	return fmt.Sprintf("%s does nothing for the type %s", a.key, kind)
 }
 
 func newAttribute[T any](key string, suits func(schema.Kind) bool, field func(*Target) **T) attribute {
@@ -128,7 +134,7 @@ var attributes = []attribute{
 func (t *Target) settings() (settings []Setting) {
 	for _, a := range attributes {
 		if a.isSet(t) {
-			settings = append(settings, Setting{a.key, a.text(t)})
+			settings = append(settings, Setting{Key: a.key, Value: a.text(t)})
 		}
 	}
 	return settings

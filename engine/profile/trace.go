@@ -75,7 +75,7 @@ func (u *usage) record(winner *layer, losers []*layer, column string) {
 	for _, loser := range losers {
 		if _, seen := u.won[loser]; !seen {
 			u.won[loser] = false
-			u.lost = append(u.lost, loss{loser, winner, column})
+			u.lost = append(u.lost, loss{loser: loser, winner: winner, column: column})
 		}
 	}
 }
@@ -96,9 +96,10 @@ func WarnShadowed(results ...*Result) {
 				continue
 			}
 			settled[l.loser] = true
-			(&faults{at: l.loser.at, findings: &result.Findings}).add(schema.Warning, "shadowed_rule",
-				fmt.Sprintf("%s matched columns but never won: it lost %q to %s", l.loser.label, l.column, l.winner.label),
-				"move it above that rule, or into a later profile")
+			message := fmt.Sprintf("%s matched columns but never won: it lost %q to %s",
+				l.loser.label, l.column, l.winner.label)
+			report := faults{at: l.loser.at, findings: &result.Findings}
+			report.add(schema.Warning, "shadowed_rule", message, "move it above that rule, or into a later profile")
 		}
 	}
 }

@@ -12,9 +12,9 @@ import (
 
 // warningCodes are the findings that accept can silence.
 var warningCodes = []string{
-	"ambiguous_date", "ambiguous_number", "bool_conversion", "drop_lost", "key_dropped", "key_nullable", "key_type_change",
-	"lossy", "missing_locale", "missing_number_format", "missing_zone", "mostly_numbers", "narrowing", "native_type", "shadowed_rule",
-	"unsupported", "unused_setting",
+	"ambiguous_date", "ambiguous_number", "bool_conversion", "drop_lost", "key_dropped", "key_nullable",
+	"key_type_change", "lossy", "missing_locale", "missing_number_format", "missing_zone", "mostly_numbers",
+	"narrowing", "native_type", "shadowed_rule", "unsupported", "unused_setting",
 }
 
 var typeKeys = []string{"type", "length", "precision", "scale"}
@@ -32,12 +32,15 @@ func (c *column) check(m schema.Mapping) {
 		return
 	}
 	c.checkSettings(m)
-	from, to, culprit := c.source.Type, m.Type, c.decider(typeKeys...)
+	from, to := c.source.Type, m.Type
+	culprit := c.decider(typeKeys...)
 	if (from.Kind == schema.Bool) != (to.Kind == schema.Bool) {
-		c.warn(culprit, "bool_conversion", fmt.Sprintf("%s becomes %s", from, to), "if that is meant, add accept: [bool_conversion]")
+		message := fmt.Sprintf("%s becomes %s", from, to)
+		c.warn(culprit, "bool_conversion", message, "if that is meant, add accept: [bool_conversion]")
 	}
 	if culprit != nil && narrows(c.source, to) && !culprit.sizesOnPurpose {
-		c.warn(culprit, "narrowing", fmt.Sprintf("%s does not hold every %s", to, cmp.Or(c.source.Native, from.String())),
+		message := fmt.Sprintf("%s does not hold every %s", to, cmp.Or(c.source.Native, from.String()))
+		c.warn(culprit, "narrowing", message,
 			"values that do not fit follow on_misfit; widen the type, or add accept: [narrowing]")
 	}
 }
@@ -62,22 +65,29 @@ func (c *column) checkSettings(m schema.Mapping) {
 		return
 	}
 	isText := convert.IsText(c.source) && c.source.Type.Kind.IsText()
-	if isText && m.Type.Kind.IsNumber() && cmp.Or(settings.Mask, settings.DecimalSymbol, settings.GroupingSymbol, settings.CurrencySymbol, settings.Locale) == "" {
-		c.warn(culprit, "missing_number_format", fmt.Sprintf("text becomes %s with no mask, symbols or locale, so only plain numbers such as -1234.5 are read", m.Type),
-			`set locale, a mask, or decimal_symbol: "."`)
+	if isText && m.Type.Kind.IsNumber() && !hasNumberFormat(settings) {
+		message := fmt.Sprintf(
+			"text becomes %s with no mask, symbols or locale, so only plain numbers such as -1234.5 are read", m.Type)
+		c.warn(culprit, "missing_number_format", message, `set locale, a mask, or decimal_symbol: "."`)
 	}
 	needsZone, needsNames := convert.Needs(m)
 	if needsZone && settings.TimeZone == "" {
-		c.warn(culprit, "missing_zone", fmt.Sprintf("the conversion to %s depends on a time zone, and takes UTC", m.Type), "set time_zone")
+		message := fmt.Sprintf("the conversion to %s depends on a time zone, and takes UTC", m.Type)
+		c.warn(culprit, "missing_zone", message, "set time_zone")
 	}
 	if needsNames && settings.Locale == "" {
 		c.warn(culprit, "missing_locale", "the mask reads names of months or days, and takes English", "set locale")
 	}
 }
 
+func hasNumberFormat(c schema.Conversion) bool {
+	return cmp.Or(c.Mask, c.DecimalSymbol, c.GroupingSymbol, c.CurrencySymbol, c.Locale) != ""
+}
+
 func (c *column) checkKey(m schema.Mapping) {
 	if m.Conversion.OnMisfit.Alters() {
-		c.fail(c.by["on_misfit"], "misfit_on_key", fmt.Sprintf("on_misfit: %s would change a primary key's values", m.Conversion.OnMisfit),
+		message := fmt.Sprintf("on_misfit: %s would change a primary key's values", m.Conversion.OnMisfit)
+		c.fail(c.by["on_misfit"], "misfit_on_key", message,
 			`set on_misfit: fail for the column, or add when: "!primary_key" to the rule`)
 	}
 	if isTrue(c.Nullable) {
@@ -88,7 +98,8 @@ func (c *column) checkKey(m schema.Mapping) {
 		to.Length = 0 // sizing a key that had no length leaves its type alone
 	}
 	if !from.Equal(to) {
-		c.warn(c.decider(typeKeys...), "key_type_change", fmt.Sprintf("the primary key changes from %s to %s", from, m.Type),
+		message := fmt.Sprintf("the primary key changes from %s to %s", from, m.Type)
+		c.warn(c.decider(typeKeys...), "key_type_change", message,
 			"change the columns that refer to it too, and add accept: [key_type_change]")
 	}
 }
@@ -96,21 +107,23 @@ func (c *column) checkKey(m schema.Mapping) {
 func (c *column) checkPolicy(m schema.Mapping) {
 	switch {
 	case m.Fidelity == schema.Unsupported:
-		message, fix := fmt.Sprintf("no native rule covers %s", c.source.Native), "set type: string to export its text"
+		message := fmt.Sprintf("no native rule covers %s", c.source.Native)
+		const fix = "set type: string to export its text"
 		if c.Policy.AllowUnsupported {
 			c.warn(nil, "unsupported", message, fix)
 		} else {
 			c.fail(nil, "unsupported", message, fix)
 		}
 	case m.Conversion.OnMisfit.Alters() || c.source.Fidelity == schema.Lossy:
-		message, fix := fmt.Sprintf("%s does not keep every value", c.source.Native), "add accept: [lossy] if that is meant"
+		message := fmt.Sprintf("%s does not keep every value", c.source.Native)
 		if m.Conversion.OnMisfit.Alters() {
 			message = fmt.Sprintf("on_misfit: %s may change values", m.Conversion.OnMisfit)
 		}
 		if c.Policy.FailLossy {
-			c.fail(c.by["on_misfit"], "lossy", message, "the project's policy refuses lossy columns: set on_misfit: fail, or policy: {lossy: warn}")
+			const fix = "the project's policy refuses lossy columns: set on_misfit: fail, or policy: {lossy: warn}"
+			c.fail(c.by["on_misfit"], "lossy", message, fix)
 		} else {
-			c.warn(c.by["on_misfit"], "lossy", message, fix)
+			c.warn(c.by["on_misfit"], "lossy", message, "add accept: [lossy] if that is meant")
 		}
 	}
 }

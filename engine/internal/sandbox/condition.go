@@ -13,7 +13,10 @@ import (
 // Condition is an expr expression over the fields of Env, checked when it is compiled.
 type Condition[Env any] struct{ program *vm.Program }
 
-var allowedBuiltins = strings.Fields(`len lower upper trim trimPrefix trimSuffix hasPrefix hasSuffix indexOf abs min max`)
+var allowedBuiltins = []string{
+	"len", "lower", "upper", "trim", "trimPrefix", "trimSuffix", "hasPrefix", "hasSuffix", "indexOf",
+	"abs", "min", "max",
+}
 
 // Compile checks an expression. The empty one always holds.
 func Compile[Env any](source string) (Condition[Env], error) {

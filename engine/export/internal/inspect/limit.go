@@ -54,6 +54,7 @@ func NewLimit(t schema.Type, spec dialect.Spec) Limit {
 	}
 }
 
+// when returns the limit that gives a breach for the values that a test picks out.
 func when(breach *Breach, holds func(v *vector.Vector, i int) bool) Limit {
 	return func(v *vector.Vector, i int) *Breach {
 		if holds(v, i) {
@@ -83,10 +84,12 @@ func rangeLimits(t schema.Type, holds dialect.Range) (limits []Limit) {
 		return parsed.Ints[0] ^ flip, true
 	}
 	if least, ok := bound(holds.Min); ok {
-		limits = append(limits, when(&Breach{Reason: "is below " + holds.Min}, func(v *vector.Vector, i int) bool { return v.Ints[i]^flip < least }))
+		isBelow := func(v *vector.Vector, i int) bool { return v.Ints[i]^flip < least }
+		limits = append(limits, when(&Breach{Reason: "is below " + holds.Min}, isBelow))
 	}
 	if most, ok := bound(holds.Max); ok {
-		limits = append(limits, when(&Breach{Reason: "is above " + holds.Max}, func(v *vector.Vector, i int) bool { return v.Ints[i]^flip > most }))
+		isAbove := func(v *vector.Vector, i int) bool { return v.Ints[i]^flip > most }
+		limits = append(limits, when(&Breach{Reason: "is above " + holds.Max}, isAbove))
 	}
 	return limits
 }
@@ -99,21 +102,31 @@ func valueLimits(t schema.Type, holds dialect.Range) (limits []Limit) {
 	for _, sort := range holds.Not {
 		switch {
 		case sort == "nul" && t.Kind.IsText():
-			limits = append(limits, when(hasNUL, func(v *vector.Vector, i int) bool { return bytes.IndexByte(v.At(i), 0) >= 0 }))
+			limits = append(limits, when(hasNUL, textHasNUL))
 		case sort == "nul" && t.Kind == schema.JSON:
-			limits = append(limits, when(hasNUL, func(v *vector.Vector, i int) bool { return escapesNUL(v.At(i)) }))
+			limits = append(limits, when(hasNUL, jsonHasNUL))
 		case sort == "nan" && t.Kind.IsFloat():
-			limits = append(limits, when(isNotFinite, func(v *vector.Vector, i int) bool { return math.IsNaN(v.Floats[i]) || math.IsInf(v.Floats[i], 0) }))
+			limits = append(limits, when(isNotFinite, isNaNOrInfinite))
 		case sort == "null_elements" && t.Kind == schema.List:
-			limits = append(limits, when(hasNull, func(v *vector.Vector, i int) bool {
-				return slices.Contains(v.Children[0].Null[v.Offsets[i]:v.Offsets[i+1]], true)
-			}))
+			limits = append(limits, when(hasNull, hasNullElement))
 		}
 	}
 	return limits
 }
 
-func escapesNUL(json []byte) bool {
+func textHasNUL(v *vector.Vector, i int) bool { return bytes.IndexByte(v.At(i), 0) >= 0 }
+
+func isNaNOrInfinite(v *vector.Vector, i int) bool {
+	return math.IsNaN(v.Floats[i]) || math.IsInf(v.Floats[i], 0)
+}
+
+func hasNullElement(v *vector.Vector, i int) bool {
+	return slices.Contains(v.Children[0].Null[v.Offsets[i]:v.Offsets[i+1]], true)
+}
+
+// jsonHasNUL looks for the escape \u0000, and skips a backslash that is itself escaped.
+func jsonHasNUL(v *vector.Vector, i int) bool {
+	json := v.At(i)
 	for {
 		_, escape, found := bytes.Cut(json, []byte(`\`))
 		if !found || len(escape) == 0 || bytes.HasPrefix(escape, []byte("u0000")) {

@@ -31,19 +31,30 @@ type Proposer struct {
 	wider             []candidate
 	isText, isNumeric bool
 
+	// What the values have shown so far: some text, a NULL, a numeric that is NaN or infinite,
+	// and text that starts no JSON object or array.
 	filled, hasNull, notPlain, notContainer bool
-	shortest, longest, whole, scale         int
+	// shortest is in bytes and longest in characters. whole and scale are a numeric's most digits
+	// before and after the point.
+	shortest, longest, whole, scale int
 }
 
 var (
-	dateMasks      = []string{"yyyy-MM-dd", "yyyy/M/d", "d/M/yyyy", "M/d/yyyy", "d.M.yyyy", "d-M-yyyy", "M-d-yyyy", "d MMM yyyy", "d-MMM-yyyy", "MMM d, yyyy"}
-	timestampMasks = []string{"yyyy-MM-dd HH:mm[:ss][.SSSSSS][.SSS]", "yyyy-MM-dd'T'HH:mm[:ss][.SSSSSS][.SSS]", "d/M/yyyy H:mm[:ss]", "M/d/yyyy H:mm[:ss]", "d.M.yyyy H:mm[:ss]"}
+	dateMasks = []string{
+		"yyyy-MM-dd", "yyyy/M/d", "d/M/yyyy", "M/d/yyyy", "d.M.yyyy", "d-M-yyyy", "M-d-yyyy",
+		"d MMM yyyy", "d-MMM-yyyy", "MMM d, yyyy",
+	}
+	timestampMasks = []string{
+		"yyyy-MM-dd HH:mm[:ss][.SSSSSS][.SSS]", "yyyy-MM-dd'T'HH:mm[:ss][.SSSSSS][.SSS]",
+		"d/M/yyyy H:mm[:ss]", "M/d/yyyy H:mm[:ss]", "d.M.yyyy H:mm[:ss]",
+	}
 )
 
 // NewProposer starts with no values seen.
 func NewProposer(m schema.Mapping) *Proposer {
 	source := m.Source
-	p := &Proposer{mapping: m, shortest: 1 << 30, isText: source.Type.Kind == schema.String && source.Form != schema.JSONForm}
+	isText := source.Type.Kind == schema.String && source.Form != schema.JSONForm
+	p := &Proposer{mapping: m, shortest: 1 << 30, isText: isText}
 	p.isNumeric = p.isText && !convert.IsText(source) && strings.Contains(source.Native+source.NativeBase, "numeric")
 	source.Nullable = true
 	if m.Conversion.OnMisfit == schema.Nearest {
@@ -54,7 +65,8 @@ func NewProposer(m schema.Mapping) *Proposer {
 	}
 	for _, t := range widerTypes(m.Type) {
 		wide := m
-		wide.Type, wide.Conversion.OnMisfit = t, schema.Fail
+		wide.Type = t
+		wide.Conversion.OnMisfit = schema.Fail
 		p.wider = withCandidate(p.wider, wide)
 	}
 	if source.Type.Kind != schema.String || !convert.IsText(source) {
@@ -62,7 +74,8 @@ func NewProposer(m schema.Mapping) *Proposer {
 	}
 	try := func(kind schema.Kind, mask string) {
 		settings := schema.Conversion{Mask: mask, Trim: m.Conversion.Trim, NullValues: m.Conversion.NullValues}
-		p.candidates = withCandidate(p.candidates, schema.Mapping{Source: source, Type: schema.Type{Kind: kind}, Nullable: true, Conversion: settings})
+		parsed := schema.Mapping{Source: source, Type: schema.Type{Kind: kind}, Nullable: true, Conversion: settings}
+		p.candidates = withCandidate(p.candidates, parsed)
 	}
 	for _, kind := range []schema.Kind{schema.UUID, schema.JSON, schema.Bool} {
 		try(kind, "")
@@ -85,7 +98,10 @@ func widerTypes(t schema.Type) []schema.Type {
 			all = append(all, schema.Type{Kind: schema.Decimal, Precision: precision, Scale: scale})
 		}
 	}
-	return slices.DeleteFunc(all, func(wide schema.Type) bool { return !wide.Holds(t) || wide.Equal(t) || wide.Validate() != nil })
+	return slices.DeleteFunc(all, func(wide schema.Type) bool {
+		isWider := wide.Holds(t) && !wide.Equal(t)
+		return !isWider || wide.Validate() != nil
+	})
 }
 
 func withCandidate(all []candidate, m schema.Mapping) []candidate {
@@ -93,7 +109,7 @@ func withCandidate(all []candidate, m schema.Mapping) []candidate {
 	if err != nil {
 		return all
 	}
-	return append(all, candidate{m, converter})
+	return append(all, candidate{mapping: m, converter: converter})
 }
 
 // Observe takes a batch of source values, and what the mapping made of them.
@@ -128,7 +144,8 @@ func (p *Proposer) Observe(source, mapped *vector.Vector) {
 }
 
 func (p *Proposer) observeText(text []byte) {
-	p.filled, p.shortest = true, min(p.shortest, len(text))
+	p.filled = true
+	p.shortest = min(p.shortest, len(text))
 	if len(text) > p.longest {
 		p.longest = max(p.longest, utf8.RuneCount(text))
 	}
@@ -136,7 +153,8 @@ func (p *Proposer) observeText(text []byte) {
 	if p.isNumeric {
 		whole, fraction, _ := bytes.Cut(bytes.TrimLeft(text, "-0"), []byte("."))
 		p.notPlain = p.notPlain || (len(whole) > 0 && whole[0] > '9') // NaN or Infinity
-		p.whole, p.scale = max(p.whole, len(whole)), max(p.scale, len(fraction))
+		p.whole = max(p.whole, len(whole))
+		p.scale = max(p.scale, len(fraction))
 	}
 }
 
@@ -148,9 +166,11 @@ func (p *Proposer) Propose(misfits bool) string {
 	m := p.mapping
 	var settings []string
 	stays := func(key string) bool { return key == "trim" || key == "null_values" }
-	switch unsized := m.Type.Kind == schema.String && m.Type.Length == 0 && m.Source.Type.Kind == schema.String; {
+	unsized := m.Type.Kind == schema.String && m.Type.Length == 0 && m.Source.Type.Kind == schema.String
+	switch {
 	case misfits && len(p.wider) > 0 && len(p.own) == 0:
-		settings, stays = []string{fmt.Sprintf("type: %q", p.wider[0].mapping.Type)}, func(string) bool { return true }
+		settings = []string{fmt.Sprintf("type: %q", p.wider[0].mapping.Type)}
+		stays = func(string) bool { return true }
 	case p.filled && (misfits || unsized) && (p.isText || !misfits):
 		settings = p.tighten()
 	case misfits && len(p.own) > 0:
@@ -172,7 +192,8 @@ func (p *Proposer) Propose(misfits bool) string {
 		settings = append(settings, fmt.Sprintf("nullable: %t", m.Nullable))
 	}
 	// The proposal takes the place of the column's override.
-	settings = append(settings, m.Conversion.Settings(func(key string) bool { return m.DecidedBy[key] == "override" && stays(key) })...)
+	isRepeated := func(key string) bool { return m.DecidedBy[key] == "override" && stays(key) }
+	settings = append(settings, m.Conversion.Settings(isRepeated)...)
 	for _, kept := range [][2]string{{"rename", m.Name}, {"comment", m.Comment}} {
 		if m.DecidedBy[kept[0]] == "override" {
 			settings = append(settings, fmt.Sprintf("%s: %q", kept[0], kept[1]))
@@ -181,6 +202,7 @@ func (p *Proposer) Propose(misfits bool) string {
 	return "{" + strings.Join(settings, ", ") + "}"
 }
 
+// tighten returns the settings of the tightest type that has held all of a column's text.
 func (p *Proposer) tighten() []string {
 	if digits := p.whole + p.scale; p.isNumeric && !p.notPlain && digits <= schema.MaxPrecision {
 		sizes := []int{18, 38, schema.MaxPrecision}
