@@ -1,0 +1,135 @@
+package catalog
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/typejig/typejig/engine/dialect"
+	"github.com/typejig/typejig/engine/schema"
+)
+
+// terseTemplate says what each statement is given, so that these tests do not depend on any target's SQL.
+const terseTemplate = `
+types:
+  - {when: type == "uuid", status: fail, note: no UUIDs}
+  - {target_type: "{{ .Type }}{{ with .Length }}({{ . }}){{ end }}"}
+statements:
+  rename_table: "table {{ .OldTable }} to {{ .Table }}"
+  add_column: "add {{ .New.Name }}{{ if not .New.Nullable }} required{{ end }}"
+  drop_column: "drop {{ .Old.Name }}"
+  rename_column: "rename {{ .Old.Name }} to {{ .New.Name }}"
+  alter_type: |
+    {{ if eq .New.Type "int8" }}{{ fail "too small" }}{{ end -}}
+    {{ if .Widening }}widen{{ else }}retype{{ end }} {{ .New.Name }}
+  alter_nullable: "restate {{ .New.Name }}"
+  alter_comment: "restate {{ .New.Name }}"
+`
+
+func terseDialect(t *testing.T) *dialect.Dialect {
+	t.Helper()
+	folder := t.TempDir()
+	if err := os.WriteFile(filepath.Join(folder, "terse.yaml"), []byte(terseTemplate), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	library, err := dialect.NewLibrary(folder)
+	if err != nil {
+		t.Fatal(err)
+	}
+	d, err := library.Get("terse")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return d
+}
+
+func targetTable(e *Entry) dialect.Table { return dialect.Table{Name: e.TargetTable, Layout: e.Layout} }
+
+// matches takes a statement, "!" and a destructive statement, or "#" and a part of a note.
+func matches(step Step, want string) bool {
+	if part, isNote := strings.CutPrefix(want, "#"); isNote {
+		return step.SQL == "" && strings.Contains(step.Note, part)
+	}
+	sql, destructive := strings.CutPrefix(want, "!")
+	return step == Step{SQL: sql, Destructive: destructive}
+}
+
+func TestMigrate(t *testing.T) {
+	d := terseDialect(t)
+	ab := func(edits ...edit) *Entry { return entryOf(pgTable("a int32", "b string(9)"), edits...) }
+	nested := func(spelling string, edits ...edit) *Entry { return entryOf(pgTable("a "+spelling), edits...) }
+	renameField := on("a", func(m *schema.Mapping) { m.Members[0].Name = "y" })
+	const reload = "#may not give the values"
+	for _, c := range []struct {
+		name     string
+		old, now *Entry
+		want     string
+	}{
+		{"nothing", ab(), ab(), ""},
+		{"table's name", ab(), ab(intoTable("sales")), `table "orders" to "sales"`},
+		{"new column", ab(without("b")), ab(), "add b"},
+		{"new required column", ab(without("b")), ab(required("b")), "add b; #fill it"},
+		{"drop", ab(), ab(without("b")), "!drop b"},
+		{"rename", ab(), ab(renamed("a", "x")), "rename a to x"},
+		{"name is freed first", ab(), ab(renamed("a", "B"), renamed("b", "c")), "rename b to c; rename a to B"},
+		{
+			"names swap",
+			ab(), ab(renamed("a", "b"), renamed("b", "a")),
+			"rename a to typejig_spare; rename b to a; rename typejig_spare to b",
+		},
+		{"rename needs a drop", ab(), ab(without("b"), renamed("a", "b")), "!drop b; !rename a to b"},
+		{"new column needs a drop", ab(without("a")), ab(without("b"), renamed("a", "b")), "!drop b; !add b"},
+		{"wider", ab(), ab(retyped("a", "int64")), "widen a"},
+		{"narrower", ab(), ab(retyped("b", "string(2)")), "!retype b"},
+		{"not in place", ab(), ab(retyped("a", "int8")), `#terse cannot change the type of "a" in place: too small`},
+		{"NULL allowed", ab(required("a")), ab(), "restate a"},
+		{"NOT NULL", ab(), ab(required("a")), "!restate a"},
+		{"comment", ab(), ab(commented("a", "x")), "restate a"},
+		{"one statement for two changes", ab(), ab(required("a"), commented("a", "x")), "!restate a"},
+		{"comment beside a narrowing", ab(), ab(retyped("a", "int16"), commented("a", "x")), "!retype a; !restate a"},
+		{"key", ab(), ab(keyed("a")), "#the primary key has changed"},
+		{"other settings", ab(), ab(converted("b", schema.Conversion{Trim: true})), "#load the table again"},
+		{"plain text to a number", ab(), ab(retyped("b", "int64")), "!retype b"},
+		{"cast by a locale", ab(), ab(retyped("b", "int64"), converted("b", schema.Conversion{Locale: "de"})), reload},
+		{"cast to bool", ab(), ab(retyped("a", "bool")), reload},
+		{"cast by a zone", ab(retyped("a", "timestamp")), ab(retyped("a", "timestamptz")), reload},
+		{"cast of an element by a zone", nested("list<timestamp>"), nested("list<timestamptz>"), reload},
+		{"field renamed", nested("struct<x: bool>"), nested("struct<x: bool>", renameField), reload},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			steps, err := Migrate(d, targetTable(c.old), targetTable(c.now))
+			want := strings.FieldsFunc(c.want, func(r rune) bool { return r == ';' })
+			if err != nil || len(steps) != len(want) {
+				t.Fatalf("got %+v, %v; want %s", steps, err, c.want)
+			}
+			for i, step := range steps {
+				if !matches(step, strings.TrimSpace(want[i])) {
+					t.Errorf("step %d is %+v, want %s", i, step, want[i])
+				}
+			}
+		})
+	}
+}
+
+func TestMigrateFails(t *testing.T) {
+	d := terseDialect(t)
+	good := targetTable(entryOf(pgTable("a int32")))
+	badOption := good
+	badOption.Options = map[string]string{"engine": "x"}
+	for _, c := range []struct {
+		name     string
+		old, now dialect.Table
+		want     string
+	}{
+		{"unknown option then", badOption, good, `no table option "engine"`},
+		{"unknown option now", good, badOption, `no table option "engine"`},
+		{"type beyond the target", good, targetTable(entryOf(pgTable("a int32", "b uuid"))), "no UUIDs"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			if _, err := Migrate(d, c.old, c.now); err == nil || !strings.Contains(err.Error(), c.want) {
+				t.Errorf("got %v, want %q", err, c.want)
+			}
+		})
+	}
+}
