@@ -1,7 +1,11 @@
 package schema
 
 import (
+	"encoding/json"
 	"errors"
+	"fmt"
+	"slices"
+	"strings"
 	"testing"
 )
 
@@ -18,28 +22,130 @@ func TestTypesAreSpeltAsTheyAreRead(t *testing.T) {
 	}
 }
 
-func TestBadTypes(t *testing.T) {
-	for text, cause := range map[string]error{
-		"VARCHAR(10)": ErrDialectType, "timestamp with time zone": ErrDialectType, "decimal(2,5)": ErrScaleAbovePrecision,
-		"decimal(77,0)": nil, "list": nil, "list<int8": nil, "struct<a: int8, a: int8>": nil, "date(3)": nil, "": nil,
+func mustType(t *testing.T, text string) Type {
+	t.Helper()
+	parsed, err := ParseType(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return parsed
+}
+
+func TestParseTypeForgivesCaseAndSpaces(t *testing.T) {
+	for text, want := range map[string]string{
+		" Decimal( 18 , 2 ) ":        "decimal(18,2)",
+		"decimal(9)":                 "decimal(9,0)",
+		"decimal":                    "decimal",
+		"string(0)":                  "string",
+		`STRUCT< "Id":INT8,b :date>`: "struct<Id: int8, b: date>",
 	} {
-		if _, err := ParseType(text); err == nil || (cause != nil && !errors.Is(err, cause)) {
-			t.Errorf("%q gives the error %v, want %v", text, err, cause)
+		t.Run(text, func(t *testing.T) {
+			if got := mustType(t, text).String(); got != want {
+				t.Errorf("got %s, want %s", got, want)
+			}
+		})
+	}
+}
+
+func TestParseTypeRefuses(t *testing.T) {
+	for _, c := range []struct {
+		text, want string
+		cause      error
+	}{
+		{text: "VARCHAR(10)", want: "write string", cause: ErrDialectType},
+		{text: "timestamp with time zone", want: "timestamptz", cause: ErrDialectType},
+		{text: "decimal(2,5)", want: "decimal(2,5)", cause: ErrScaleAbovePrecision},
+		{text: "decimal(77,0)", want: "between 1 and 76"},
+		{text: "decimal(0,0)", want: "between 1 and 76"},
+		{text: "list<decimal>", want: "needs a precision"},
+		{text: "string(-1)", want: "expected a size"},
+		{text: "string(1,2)", want: `expected ")"`},
+		{text: "date(3)", want: "takes no parameters"},
+		{text: "int8[]", want: `unexpected "[]"`},
+		{text: "strng", want: "string"},
+		{text: "", want: "unknown type"},
+		{text: "list", want: "needs an element"},
+		{text: "list<int8", want: `ends before its ">"`},
+		{text: "struct", want: "needs a field"},
+		{text: "struct<>", want: "expected a field name"},
+		{text: `struct<"a: int8>`, want: "not closed"},
+		{text: "struct<a: text>", want: "write string", cause: ErrDialectType},
+		{text: "struct<a: list>", want: "needs an element"},
+		{text: "struct<a: int8, a: int8>", want: `two fields named "a"`},
+	} {
+		t.Run(c.text, func(t *testing.T) {
+			_, err := ParseType(c.text)
+			if err == nil || !strings.Contains(err.Error(), c.want) || (c.cause != nil && !errors.Is(err, c.cause)) {
+				t.Errorf("got the error %v, want %q and the cause %v", err, c.want, c.cause)
+			}
+		})
+	}
+}
+
+func TestTypesNest64Deep(t *testing.T) {
+	for depth, allowed := range map[int]bool{64: true, 65: false} {
+		_, err := ParseType(strings.Repeat("list<", depth) + "bool" + strings.Repeat(">", depth))
+		if (err == nil) != allowed {
+			t.Errorf("%d deep gives the error %v", depth, err)
 		}
 	}
 }
 
-func TestHolds(t *testing.T) {
-	for pair, want := range map[[2]string]bool{
-		{"int64", "int32"}: true, {"int64", "uint64"}: false, {"decimal(20,0)", "uint64"}: true, {"float64", "int32"}: true,
-		{"float64", "int64"}: false, {"decimal(10,2)", "decimal(10,1)"}: false, {"string", "string(5)"}: true,
-		{"string(5)", "string"}: false, {"list<int16>", "list<int8>"}: true, {"timestamp", "timestamptz"}: false,
+func TestValidateRefusesWhatNoTextSpells(t *testing.T) {
+	for want, bad := range map[string]Type{
+		"length -1 is negative": {Kind: String, Length: -1},
+		"scale -3 is negative":  {Kind: Decimal, Precision: 4, Scale: -3},
+		"unknown type":          {},
 	} {
-		wide, _ := ParseType(pair[0])
-		narrow, _ := ParseType(pair[1])
-		if wide.Holds(narrow) != want {
-			t.Errorf("%s holds %s: got %t", wide, narrow, !want)
+		t.Run(want, func(t *testing.T) {
+			if err := bad.Validate(); err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("got the error %v", err)
+			}
+		})
+	}
+}
+
+func TestATypeIsItsTextInJSON(t *testing.T) {
+	want := Type{Kind: Decimal, Precision: 5, Scale: 2}
+	if text, err := json.Marshal(want); err != nil || string(text) != `"decimal(5,2)"` {
+		t.Errorf("it is written as %s (%v)", text, err)
+	}
+	var got Type
+	if err := json.Unmarshal([]byte(`"decimal(5,2)"`), &got); err != nil || !got.Equal(want) {
+		t.Errorf("it is read as %s (%v)", got, err)
+	}
+}
+
+func TestEqual(t *testing.T) {
+	distinct := []string{
+		"string", "string(1)", "decimal(5,2)", "decimal(5,1)", "decimal(6,2)", "list<int8>", "list<int16>",
+		"struct<a: bool>", "struct<A: bool>", "struct<a: date>", "struct<a: bool, b: bool>", "struct<b: bool, a: bool>",
+	}
+	for _, a := range distinct {
+		for _, b := range distinct {
+			if got := mustType(t, a).Equal(mustType(t, b)); got != (a == b) {
+				t.Errorf("%s equals %s: got %t", a, b, got)
+			}
 		}
+	}
+}
+
+func TestFamiliesOfKinds(t *testing.T) {
+	for _, c := range []struct {
+		name string
+		is   func(Kind) bool
+		want string
+	}{
+		{"IsNumber", Kind.IsNumber, "[int8 int16 int32 int64 uint64 float32 float64 decimal]"},
+		{"IsTemporal", Kind.IsTemporal, "[date time timestamp timestamptz]"},
+		{"HasLength", Kind.HasLength, "[string binary enum]"},
+		{"IsNested", Kind.IsNested, "[list struct]"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			if got := slices.DeleteFunc(Kinds(), func(k Kind) bool { return !c.is(k) }); fmt.Sprint(got) != c.want {
+				t.Errorf("got %v, want %s", got, c.want)
+			}
+		})
 	}
 }
 
