@@ -2,6 +2,8 @@ package convert
 
 import (
 	"errors"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/typejig/typejig/engine/schema"
@@ -15,21 +17,53 @@ const (
 	null   = "(null)"
 )
 
-func mapping(from, to string, with settings) schema.Mapping {
-	source, sourceErr := schema.ParseType(from)
-	target, targetErr := schema.ParseType(to)
-	if err := errors.Join(sourceErr, targetErr); err != nil {
+func typeOf(text string) schema.Type {
+	t, err := schema.ParseType(text)
+	if err != nil {
 		panic(err)
 	}
-	m := schema.Unchanged(schema.Column{Name: "c", Type: target, Nullable: true})
-	m.Source.Type, m.Conversion = source, with
+	return t
+}
+
+func mapping(from, to string, with settings) schema.Mapping {
+	return mappingOf(schema.Column{Name: "c", Type: typeOf(from)}, typeOf(to), with)
+}
+
+// mappingOf finds the sources of members by name, or else in JSON text.
+func mappingOf(source schema.Column, to schema.Type, with settings) schema.Mapping {
+	m := schema.Mapping{Source: source, Name: source.Name, Type: to, Nullable: true, Conversion: with}
+	for _, wanted := range (schema.Column{Type: to}).Members() {
+		from := schema.MemberOfJSON(wanted.Name)
+		for _, member := range source.Members() {
+			if member.Name == wanted.Name {
+				from = member
+			}
+		}
+		m.Members = append(m.Members, mappingOf(from, wanted.Type, settings{}))
+	}
 	return m
 }
 
+// batch takes values in their fixed spelling, which is JSON for lists and structs.
 func batch(t schema.Type, values ...string) *vector.Vector {
+	if t.Kind.IsNested() {
+		converter, err := New(mapping("json", t.String(), settings{}))
+		if err != nil {
+			panic(err)
+		}
+		v, _, err := converter.Convert(batch(typeOf("json"), values...))
+		if err != nil {
+			panic(err)
+		}
+		return v
+	}
 	v, decode := vector.New(t), NewDecoder(t)
 	for _, value := range values {
-		decode([]byte(value), v)
+		if value == null {
+			v.AppendNull()
+		} else {
+			decode([]byte(value), v)
+		}
 	}
 	return v
 }
@@ -40,7 +74,7 @@ func converted(m schema.Mapping, value string) string {
 	if err != nil {
 		return err.(*SettingError).Code //nolint:errorlint // New promises it
 	}
-	out, _, err := converter.Convert(batch(m.Source.Type, value))
+	out, _, err := converter.Convert(batch(ReadType(m.Source, ReadForm(m)), value))
 	switch {
 	case err != nil:
 		return misfit
@@ -50,64 +84,125 @@ func converted(m schema.Mapping, value string) string {
 	return string(NewSpeller(m.Type)(nil, out, 0))
 }
 
-func TestConversions(t *testing.T) {
-	nearest, setNull := settings{OnMisfit: schema.Nearest}, settings{OnMisfit: schema.SetNull}
-	for _, c := range []struct {
-		from, to string
-		with     settings
-		values   map[string]string
-	}{
-		{"string", "timestamptz", settings{Mask: "yyyy-MM-dd HH:mm:ss.SSS XXX"}, map[string]string{
-			"2024-02-29 13:05:00.250 +05:30": "2024-02-29T07:35:00.25Z", "2023-02-29 13:05:00.250 Z": misfit, "2024-02-29": misfit}},
-		{"string", "date", settings{Mask: "dd MMM yy"}, map[string]string{"05 Mar 68": "2068-03-05", "05 MAR 69": "1969-03-05"}},
-		{"string", "date", settings{Mask: "EEEE, d. MMMM yyyy", Locale: "de"}, map[string]string{"Freitag, 1. März 2024": "2024-03-01", "Montag, 1. März 2024": misfit}},
-		{"string", "date", settings{Mask: "d MMM yyyy", Locale: "fr"}, map[string]string{"3 févr. 2024": "2024-02-03", "3 août 2024": "2024-08-03"}},
-		{"string", "date", settings{Mask: "d 'de' MMMM 'de' yyyy", Locale: "es"}, map[string]string{"3 de enero de 2024": "2024-01-03"}},
-		{"string", "date", settings{Mask: "d MMMM yyyy", Locale: "it"}, map[string]string{"3 giugno 2024": "2024-06-03"}},
-		{"string", "date", settings{Mask: "d MMMM yyyy", Locale: "pt-BR"}, map[string]string{"3 março 2024": "2024-03-03"}},
-		{"string", "date", settings{Mask: "d MMM yyyy", Locale: "nl"}, map[string]string{"3 mrt 2024": "2024-03-03"}},
-		{"string", "date", settings{Mask: "dd/MM/yyyy", Lenient: true}, map[string]string{" 1-2-2024 ": "2024-02-01", "30.2.2024": misfit, "112024": misfit}},
-		{"string", "time", settings{Mask: "h:mm a"}, map[string]string{"12:05 AM": "00:05:00", "1:05 pm": "13:05:00", "13:05 PM": misfit}},
-		{"string", "timestamp", settings{Mask: "iso8601"}, map[string]string{"2024-01-02T03:04:05.0000001": misfit, "2024-01-02 03:04": "2024-01-02T03:04:00"}},
-		{"string", "timestamp", settings{}, map[string]string{"": "missing_mask"}},
-		{"string", "date", settings{Mask: "YYYY-mm-dd"}, map[string]string{"": "bad_mask"}},
-		{"int64", "timestamptz", settings{Mask: "epoch_millis"}, map[string]string{"-1": "1969-12-31T23:59:59.999Z", "9223372036854775807": misfit}},
-		{"int32", "date", settings{Mask: "yyyyMMdd"}, map[string]string{"20240229": "2024-02-29", "0": misfit}},
-		{"timestamp", "timestamptz", settings{TimeZone: "America/New_York"}, map[string]string{
-			"2024-03-10T02:30:00": misfit, "2024-11-03T01:30:00": "2024-11-03T05:30:00Z"}},
-		{"timestamptz", "timestamp", settings{TimeZone: "Asia/Tokyo"}, map[string]string{"2024-01-01T20:00:00Z": "2024-01-02T05:00:00"}},
-		{"timestamp", "date", settings{}, map[string]string{"2024-01-01T00:00:00": "2024-01-01", "2024-01-01T00:00:01": misfit}},
-		{"date", "date", nearest, map[string]string{"0000-00-00": misfit, "infinity": "9999-12-31"}},
-		{"date", "date", setNull, map[string]string{"2023-07-00": null, "0001-01-01": "0001-01-01"}},
-		{"time", "interval", settings{}, map[string]string{"100:00:00": "PT100H", "-01:30:00": "PT-1H-30M"}},
-		{"string", "decimal(10,2)", settings{Locale: "de"}, map[string]string{"1.234,5": "1234.50", "1.5": misfit, "0,001": misfit}},
-		{"string", "decimal(10,2)", settings{Mask: "#,##0.00;(#,##0.00)"}, map[string]string{"(1,234.50)": "-1234.50", "-1.00": misfit}},
-		{"string", "decimal(10,2)", settings{CurrencySymbol: "$", GroupingSymbol: ",", NullValues: []string{"n/a"}, Trim: true}, map[string]string{
-			"-$1,000": "-1000.00", " n/a ": null, "1,5": misfit}},
-		{"string", "decimal(76,38)", settings{}, map[string]string{
-			"12345678901234567890123456789012345678.12345678901234567890123456789012345678": "12345678901234567890123456789012345678.12345678901234567890123456789012345678"}},
-		{"decimal(10,3)", "decimal(4,2)", nearest, map[string]string{"1.005": "1.01", "-1.005": "-1.01", "99.995": "99.99", "-500": "-99.99", "NaN": misfit}},
-		{"int64", "float64", settings{}, map[string]string{"9007199254740992": "9007199254740992", "9007199254740993": misfit}},
-		{"string", "float64", settings{}, map[string]string{
-			"0.30000000000000004": "0.30000000000000004", "0.10000000000000001": "0.1", "0.100000000000000001": misfit, "1e-400": misfit, "3e-324": misfit, "2e308": misfit, "0.0": "0"}},
-		{"float64", "float32", settings{}, map[string]string{"0.5": "0.5", "0.1": misfit, "NaN": "NaN"}},
-		{"uint64", "int64", settings{}, map[string]string{"9223372036854775807": "9223372036854775807", "9223372036854775808": misfit}},
-		{"int16", "int8", nearest, map[string]string{"-129": "-128", "300": "127"}},
-		{"int8", "bool", settings{}, map[string]string{"1": "true", "0": "false", "5": misfit, "-1": misfit}},
-		{"string", "bool", settings{TrueValues: []string{"J"}, FalseValues: []string{"N"}}, map[string]string{"j": "true", "N": "false", "true": misfit}},
-		{"string", "string(2)", settings{}, map[string]string{"日本": "日本", "abc": misfit}},
-		{"string", "string(2)", nearest, map[string]string{"日本語": "日本"}},
-		{"string", "uuid", settings{}, map[string]string{"{0B6F3C1E8A544C0E9D3B5F1A7E2C9B10}": "0b6f3c1e-8a54-4c0e-9d3b-5f1a7e2c9b10", "0b6f": misfit}},
-		{"binary(16)", "uuid", settings{}, map[string]string{"0123456789abcdef": "30313233-3435-3637-3839-616263646566", "short": misfit}},
-		{"string", "json", settings{}, map[string]string{`{"n":9007199254740993}`: `{"n":9007199254740993}`, "{": misfit}},
-		{"binary", "string", settings{}, map[string]string{"\x00\xff": "00ff"}},
-		{"uuid", "date", settings{}, map[string]string{"": "no_conversion"}},
-	} {
-		for value, want := range c.values {
-			if got := converted(mapping(c.from, c.to, c.with), value); got != want {
-				t.Errorf("%s %q to %s with %+v: got %s, want %s", c.from, value, c.to, c.with, got, want)
+// results gives what each value becomes: its spelling, misfit, null or the code of a SettingError.
+type results map[string]string
+
+type conversion struct {
+	name, from, to string
+	with           settings
+	want           results
+}
+
+var (
+	plain   = settings{}
+	nearest = settings{OnMisfit: schema.Nearest}
+	setNull = settings{OnMisfit: schema.SetNull}
+)
+
+func masked(mask string) settings { return settings{Mask: mask} }
+
+// checkConversions runs cases whose source delivers its values in a form.
+func checkConversions(t *testing.T, form schema.Form, cases []conversion) {
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			m := mappingOf(schema.Column{Name: "c", Type: typeOf(c.from), Form: form}, typeOf(c.to), c.with)
+			for value, want := range c.want {
+				if got := converted(m, value); got != want {
+					t.Errorf("%s %q to %s: got %s, want %s", c.from, value, c.to, got, want)
+				}
 			}
+		})
+	}
+}
+
+func TestAMisfitNamesTheColumnTheValueAndTheFix(t *testing.T) {
+	required := func(m schema.Mapping) schema.Mapping {
+		m.Nullable = false
+		return m
+	}
+	dash := settings{NullValues: []string{"-"}}
+	for _, c := range []struct {
+		name             string
+		mapping          schema.Mapping
+		value, says, fix string
+	}{
+		{"too long", mapping("string", "string(2)", plain), "abc", `"c": "abc" is longer than the 2 char`, "length: 0"},
+		{"too many bytes", mapping("string", "binary(2)", plain), "日", "longer than the 2 bytes", "nearest"},
+		{"too fine", mapping("string", "decimal(3,1)", plain), "0.25", "after the point", "raise scale"},
+		{"too large", mapping("string", "decimal(3,1)", plain), "100", "before the point", "raise precision"},
+		{"nothing is near", mapping("string", "int8", nearest), "x", "not a number", "set on_misfit: set_null"},
+		{"padded", mapping("string", "int8", plain), " 7", "spaces around it", "trim: true"},
+		{"long value", mapping("string", "uuid", plain), strings.Repeat("x", 999), `x"... (999 bytes)`, "string"},
+		{"rejected by the driver", mapping("date", "date", plain), "0000-00-00", "not a real date", "type: string"},
+		{"NULL", required(mapping("int8", "int8", plain)), null, "NULL is not allowed", "nullable: true"},
+		{"null value", required(mapping("string", "int8", dash)), "-", "means NULL", "nullable: true"},
+		{"field", mapping("json", "list<struct<n: int8>>", plain), `[{"n":300}]`, `"c[].n": "300"`, "wider"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			converter, err := New(c.mapping)
+			if err != nil {
+				t.Fatal(err)
+			}
+			_, _, err = converter.Convert(batch(c.mapping.Source.Type, c.value))
+			got, ok := errors.AsType[*Misfit](err)
+			if !ok || !strings.Contains(got.Error(), c.says) || !strings.Contains(got.Fix, c.fix) {
+				t.Errorf("got %v, want %q and the fix %q", err, c.says, c.fix)
+			}
+		})
+	}
+}
+
+func TestEachBatchCountsItsMisfitsAndSamplesAFew(t *testing.T) {
+	converter, err := New(mapping("string", "int8", setNull))
+	if err != nil {
+		t.Fatal(err)
+	}
+	in := batch(typeOf("string"), "1", "a", "b", "c", null, "300", "e", "f", "g", "2")
+	for range 2 {
+		out, report, err := converter.Convert(in)
+		if err != nil || report.Count != 7 || len(report.Samples) != maxSamples {
+			t.Fatalf("got %+v, %v", report, err)
 		}
+		if first := report.Samples[0]; first.Row != 1 || first.Value != `"a"` {
+			t.Errorf("the first sample is %+v", first)
+		}
+		if want := []int64{1, 0, 0, 0, 0, 0, 0, 0, 0, 2}; !slices.Equal(out.Ints, want) {
+			t.Errorf("got %v, want %v", out.Ints, want)
+		}
+	}
+}
+
+func TestACharacterSplitBetweenTwoValuesIsAMisfit(t *testing.T) {
+	converter, err := New(mapping("string", "string", setNull))
+	if err != nil {
+		t.Fatal(err)
+	}
+	in := vector.New(typeOf("string"))
+	in.AppendBytes([]byte("é")[:1])
+	in.AppendBytes([]byte("é")[1:])
+	if _, report, err := converter.Convert(in); err != nil || report.Count != 2 {
+		t.Errorf("got %+v, %v", report, err)
+	}
+}
+
+// A rejected value makes the converter copy the others one by one.
+func TestValuesBesideARejectAreKept(t *testing.T) {
+	for spelling, value := range map[string]string{
+		"int64": "-7", "float64": "0.5", "decimal(40,1)": "1.5", "interval": "P1D", "json": "[ 1 ]",
+	} {
+		t.Run(spelling, func(t *testing.T) {
+			converter, err := New(mapping(spelling, spelling, setNull))
+			if err != nil {
+				t.Fatal(err)
+			}
+			out, _, err := converter.Convert(batch(typeOf(spelling), "?", value))
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got := string(NewSpeller(typeOf(spelling))(nil, out, 1)); !out.Null[0] || got != value {
+				t.Errorf("got %s after the NULLs %v, want %s", got, out.Null, value)
+			}
+		})
 	}
 }
 

@@ -29,7 +29,8 @@ func TestMasksReadWhatTheStandardLibraryFormats(t *testing.T) {
 		if strings.Contains(layout[0], "ssS") {
 			text = strings.Replace(text, ".", "", 1)
 		}
-		if got, want := converted(mapping("string", "timestamptz", settings{Mask: layout[0]}), text), instant.UTC().Format(time.RFC3339Nano); got != want {
+		got := converted(mapping("string", "timestamptz", masked(layout[0])), text)
+		if want := instant.UTC().Format(time.RFC3339Nano); got != want {
 			t.Fatalf("%s: got %s, want %s", text, got, want)
 		}
 	})
@@ -46,7 +47,8 @@ func TestLenientMasksAgreeWithStrictOnes(t *testing.T) {
 		mask := rapid.SampledFrom(slices.Sorted(maps.Keys(masks))).Draw(t, "mask")
 		text := rapid.StringMatching(masks[mask]).Draw(t, "text")
 		strict := converted(mapping("string", "timestamp", settings{Mask: mask}), text)
-		if lenient := converted(mapping("string", "timestamp", settings{Mask: mask, Lenient: true}), text); strict != lenient {
+		lenient := converted(mapping("string", "timestamp", settings{Mask: mask, Lenient: true}), text)
+		if strict != lenient {
 			t.Fatalf("%q by %q is %s, but %s when lenient", text, mask, strict, lenient)
 		}
 	})
@@ -58,12 +60,13 @@ func TestDecimalsKeepEveryDigitAndRoundAsBigRatDoes(t *testing.T) {
 		exact, _ := new(big.Rat).SetString(text)
 		whole, fraction, _ := strings.Cut(strings.TrimPrefix(text, "-"), ".")
 		own := fmt.Sprintf("decimal(%d,%d)", len(whole)+len(fraction), len(fraction))
-		if got := converted(mapping("string", own, settings{Locale: "de"}), strings.Replace(text, ".", ",", 1)); got != text {
+		german := strings.Replace(text, ".", ",", 1)
+		if got := converted(mapping("string", own, settings{Locale: "de"}), german); got != text {
 			t.Fatalf("%s became %s", text, got)
 		}
 		scale := rapid.IntRange(0, 38).Draw(t, "scale")
 		other := fmt.Sprintf("decimal(%d,%d)", len(whole)+1+scale, scale)
-		if got, want := converted(mapping(own, other, settings{OnMisfit: "nearest"}), text), exact.FloatString(scale); got != want {
+		if got, want := converted(mapping(own, other, nearest), text), exact.FloatString(scale); got != want {
 			t.Fatalf("%s as %s: got %s, want %s", text, other, got, want)
 		}
 	})
