@@ -27,7 +27,9 @@ func tableOf(columns ...string) schema.Table {
 	for _, column := range columns {
 		name, spelling, _ := strings.Cut(column, " ")
 		typ, _ := schema.ParseType(spelling)
-		table.Columns = append(table.Columns, schema.Column{Name: name, Type: typ, Nullable: len(table.Columns) > 0, Fidelity: typ.Fidelity()})
+		table.Columns = append(table.Columns, schema.Column{
+			Name: name, Type: typ, Nullable: len(table.Columns) > 0, Fidelity: typ.Fidelity(),
+		})
 	}
 	table.PrimaryKey = []string{table.Columns[0].Name}
 	return table
@@ -38,6 +40,16 @@ func TestFindings(t *testing.T) {
 	for rules, want := range map[string]string{
 		`{match: {}, target: {length: 1}}`:                                                  "empty_match",
 		`{match: {name: "/(/"}, target: {length: 1}}`:                                       "bad_pattern",
+		`{match: {name: "^id"}}`:                                                            "bad_pattern",
+		`{match: {type: "string(8)"}}`:                                                      "bad_type",
+		`{match: {when: 'type == "varchar"'}}`:                                              "bad_expression",
+		`{match: {name: note}, target: {length: -1}}`:                                       "bad_type",
+		`{match: {name: note}, target: {on_misfit: skip}}`:                                  "bad_setting",
+		`{match: {name: note}, accept: [narowing]}`:                                         "bad_setting",
+		`{match: {name: note}, target: {rename: " "}}`:                                      "bad_template",
+		`{match: {name: note}, target: {type: uuid, scale: 2}}`:                             "unused_setting",
+		`{match: {name: id}, target: {nullable: true}}`:                                     "key_nullable",
+		`{match: {name: id}, target: {drop: true}}`:                                         "key_dropped",
 		`{match: {when: "lngth > 1"}, target: {length: 1}}`:                                 "bad_expression",
 		`{match: {name: note}, target: {type: CHAR(1)}}`:                                    "dialect_type",
 		`{match: {name: price}, target: {scale: 11}}`:                                       "scale_above_precision",
@@ -61,18 +73,20 @@ func TestFindings(t *testing.T) {
 		`{match: {name: note}, target: {}}, {match: {type: string}, target: {drop: true}}`:  "drop_lost",
 		`{match: {length_below: 8}, target: {drop: true}}, {match: {}}, {match: {type: x}}`: "empty_match bad_type",
 	} {
-		result := Resolve(Request{Table: table, Profiles: []*Profile{mustParse(t, "p", "\nrules: ["+rules+"]")}})
-		WarnShadowed(result)
-		var codes []string
-		for _, f := range result.Findings {
-			codes = append(codes, f.Code)
-			if f.Position.String() != "p.yaml:2" {
-				t.Errorf("%s does not point at the rule", f)
+		t.Run(rules, func(t *testing.T) {
+			result := Resolve(Request{Table: table, Profiles: []*Profile{mustParse(t, "p", "\nrules: ["+rules+"]")}})
+			WarnShadowed(result)
+			var codes []string
+			for _, f := range result.Findings {
+				codes = append(codes, f.Code)
+				if f.Position.String() != "p.yaml:2" {
+					t.Errorf("%s does not point at the rule", f)
+				}
 			}
-		}
-		if got := strings.Join(codes, " "); got != want {
-			t.Errorf("%s: got %v, want %q", rules, result.Findings, want)
-		}
+			if got := strings.Join(codes, " "); got != want {
+				t.Errorf("got %v, want %q", result.Findings, want)
+			}
+		})
 	}
 }
 
@@ -84,14 +98,17 @@ func TestBuiltInProfilesPassTheirOwnTests(t *testing.T) {
 			t.Fatal(err)
 		}
 		results := p.RunTests()
-		if failed := slices.ContainsFunc(results, func(r TestResult) bool { return len(r.Failures) > 0 }); failed || len(results) == 0 || len(p.AllFindings()) > 0 {
+		failed := slices.ContainsFunc(results, func(r TestResult) bool { return len(r.Failures) > 0 })
+		if failed || len(results) == 0 || len(p.AllFindings()) > 0 {
 			t.Errorf("%s: %v %v", name, results, p.AllFindings())
 		}
 	}
 }
 
 func TestNoProfileIsTheIdentity(t *testing.T) {
-	types := rapid.SampledFrom([]string{"int8", "string(4)", "decimal(40,3)", "json", "interval", "list<uuid>", "struct<a: list<date>>"})
+	types := rapid.SampledFrom([]string{
+		"int8", "string(4)", "decimal(40,3)", "json", "interval", "list<uuid>", "struct<a: list<date>>",
+	})
 	testenv.Property(t, func(t *rapid.T) {
 		var columns []string
 		for i, typ := range rapid.SliceOfN(types, 1, 6).Draw(t, "types") {
@@ -100,7 +117,8 @@ func TestNoProfileIsTheIdentity(t *testing.T) {
 		table := tableOf(columns...)
 		result := Resolve(Request{Table: table})
 		for i, m := range result.Layout.Columns {
-			if c := table.Columns[i]; m.Name != c.Name || !m.Type.Equal(c.Type) || m.Nullable != c.Nullable || m.Fidelity != c.Fidelity {
+			c := table.Columns[i]
+			if m.Name != c.Name || !m.Type.Equal(c.Type) || m.Nullable != c.Nullable || m.Fidelity != c.Fidelity {
 				t.Fatalf("%v became %v", c, m)
 			}
 		}
@@ -112,7 +130,9 @@ func TestNoProfileIsTheIdentity(t *testing.T) {
 
 // Each attribute is that of the last profile whose first matching rule sets it, unless the override does.
 func TestMergeOrder(t *testing.T) {
-	values := map[string][]string{"length": {"0", "3", "9"}, "trim": {"true", "false"}, "comment": {"a", "b"}, "rename": {"x", "y"}}
+	values := map[string][]string{
+		"length": {"0", "3", "9"}, "trim": {"true", "false"}, "comment": {"a", "b"}, "rename": {"x", "y"},
+	}
 	targets := rapid.Custom(func(t *rapid.T) map[string]string {
 		target := map[string]string{}
 		for _, key := range []string{"length", "trim", "comment", "rename"} {
@@ -123,7 +143,8 @@ func TestMergeOrder(t *testing.T) {
 		return target
 	})
 	testenv.Property(t, func(t *rapid.T) {
-		want, deciders := map[string]string{"length": "5", "trim": "false", "comment": "", "rename": "c"}, map[string]string{}
+		want := map[string]string{"length": "5", "trim": "false", "comment": "", "rename": "c"}
+		deciders := map[string]string{}
 		rule := func(name, label string, wins bool) string {
 			text := ""
 			for key, value := range targets.Draw(t, "target") {
@@ -137,11 +158,16 @@ func TestMergeOrder(t *testing.T) {
 		request := Request{Table: tableOf("id int8", "c string(5)")}
 		for i := range rapid.IntRange(0, 4).Draw(t, "profiles") {
 			name := fmt.Sprint("p", i)
-			request.Profiles = append(request.Profiles, mustParse(t, name, "rules:"+rule("other", "", false)+rule("c", name+"/#2", true)+rule("c", "", false)))
+			rules := rule("other", "", false) + rule("c", name+"/#2", true) + rule("c", "", false)
+			request.Profiles = append(request.Profiles, mustParse(t, name, "rules:"+rules))
 		}
-		request.Overrides = map[string]Override{"c": {Target: mustParse(t, "o", "rules:"+rule("c", "override", true)).rules[0].layer.target}}
+		override := mustParse(t, "o", "rules:"+rule("c", "override", true)).rules[0].layer.target
+		request.Overrides = map[string]Override{"c": {Target: override}}
 		m := Resolve(request).Layout.Columns[1]
-		got := map[string]string{"length": fmt.Sprint(m.Type.Length), "trim": fmt.Sprint(m.Conversion.Trim), "comment": m.Comment, "rename": m.Name}
+		got := map[string]string{
+			"length": fmt.Sprint(m.Type.Length), "trim": fmt.Sprint(m.Conversion.Trim),
+			"comment": m.Comment, "rename": m.Name,
+		}
 		if diff := cmp.Diff(want, got) + cmp.Diff(deciders, m.DecidedBy); diff != "" {
 			t.Fatal(diff)
 		}
