@@ -21,10 +21,12 @@ func TestBuiltInTemplatesTakeTenThousandColumns(t *testing.T) {
 			Comment:  strings.Repeat("comment ", 32),
 		}))
 	}
+	t.Parallel()
 	builtIn, _ := dialect.NewLibrary()
 	for _, name := range builtIn.Names() {
+		target, err := builtIn.Get(name) // a library is not safe for concurrent use
 		t.Run(name, func(t *testing.T) {
-			target, err := builtIn.Get(name)
+			t.Parallel()
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -67,6 +67,7 @@ func TestTemplatesAreBounded(t *testing.T) {
 		{"source", strings.Repeat("{{1}}", 20_000), "KiB"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
 			_, err := render(c.source)
 			if got := fmt.Sprint(err); !strings.HasPrefix(got, "t.yaml:7: ") || !strings.Contains(got, c.want) {
 				t.Errorf("want the place and %q in %.300s", c.want, got)
