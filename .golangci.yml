@@ -32,6 +32,8 @@ linters:
         - name: package-comments
   exclusions:
     rules:
+      - linters: [staticcheck]
+        text: "SA1019.*It serves typejig's own packages"
       - linters: [errcheck]
         source: '^\s*defer .*\.Close\('
 

@@ -19,7 +19,7 @@ func newInfer() *cobra.Command {
 		Short: "Print the schema that holds every value of some files",
 		Example: `  typejig infer orders.csv
   typejig infer 'events-*.jsonl.gz' --format bigquery
-  curl -s "$FEED" | typejig infer - --format json`,
+  curl -s "$URL" | typejig infer - --format json`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: action(infer),
 	}

@@ -10,13 +10,15 @@ import (
 
 // CheckSettings returns what is wrong with settings whatever column they meet.
 // The kind says what a mask reads; if it is empty, the mask's own letters do.
+//
+// Deprecated: It serves typejig's own packages, and stays only for programs that already call it.
 func CheckSettings(settings schema.Conversion, kind schema.Kind) []error {
 	var errs []error
 	if _, err := calendar.LoadZone(settings.TimeZone); err != nil {
-		errs = append(errs, &SettingError{"bad_zone", "time_zone", err.Error()})
+		errs = append(errs, badZone(err))
 	}
 	if _, err := locale.Parse(settings.Locale); err != nil {
-		errs = append(errs, &SettingError{"bad_locale", "locale", err.Error()})
+		errs = append(errs, badLocale(err))
 		settings.Locale = ""
 	}
 	_, isEpoch := epochMasks[settings.Mask]
@@ -41,6 +43,8 @@ func CheckSettings(settings schema.Conversion, kind schema.Kind) []error {
 
 // Needs reports whether the results of a valid mapping depend on a time zone,
 // and whether they depend on a locale's names for months and days.
+//
+// Deprecated: It serves typejig's own packages, and stays only for programs that already call it.
 func Needs(m schema.Mapping) (zone, names bool) {
 	from, to := m.Source.Type.Kind, m.Type.Kind
 	if !to.IsTemporal() || to == schema.Time {
@@ -62,6 +66,8 @@ func Needs(m schema.Mapping) (zone, names bool) {
 }
 
 // NumberSymbols returns the decimal and grouping symbols of a locale such as "de-CH".
+//
+// Deprecated: It serves typejig's own packages, and stays only for programs that already call it.
 func NumberSymbols(tag string) (decimal, grouping string, err error) {
 	in, err := locale.Parse(tag)
 	if err != nil {

@@ -25,9 +25,7 @@ type file struct {
 	Statements   map[string]yamlfile.Text `yaml:"statements"`
 }
 
-func init() {
-	yamlfile.Schemas["template"] = func() *yamlfile.Schema { return yamlfile.SchemaOf[file](func(string, string) string { return "" }) }
-}
+func init() { yamlfile.Schemas["template"] = yamlfile.SchemaOf[file] }
 
 type identifierRules struct {
 	Quote          string            `yaml:"quote"`
@@ -89,7 +87,8 @@ type typeRule struct {
 func (f file) over(base file) file {
 	ids, baseIDs := &f.Identifiers, base.Identifiers
 	if ids.Quote == "" {
-		ids.Quote, ids.CloseQuote = baseIDs.Quote, cmp.Or(ids.CloseQuote, baseIDs.CloseQuote)
+		ids.Quote = baseIDs.Quote
+		ids.CloseQuote = cmp.Or(ids.CloseQuote, baseIDs.CloseQuote)
 		if ids.Escapes == nil {
 			ids.Escapes = baseIDs.Escapes
 		}

@@ -83,6 +83,8 @@ func (r compiledNativeRule) apply(native Native) (schema.Column, error) {
 }
 
 // NativeExamples lists the example types of the native rules, in order.
+//
+// Deprecated: It serves typejig's own packages, and stays only for programs that already call it.
 func (d *Dialect) NativeExamples() []string {
 	var examples []string
 	for _, rule := range d.native {

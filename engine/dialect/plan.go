@@ -79,7 +79,8 @@ func (d *Dialect) Plan(t Table) (*Plan, error) {
 		if err != nil {
 			return nil, err
 		}
-		p.table.Columns, p.Columns = append(p.table.Columns, c), append(p.Columns, c.Spec)
+		p.table.Columns = append(p.table.Columns, c)
+		p.Columns = append(p.Columns, c.Spec)
 		if c.Status == Fail {
 			p.fail("target_type", m.Source.Name, c.Note, "")
 		} else if c.risky {
@@ -103,7 +104,8 @@ func (d *Dialect) CheckSettings(t Table) error {
 	}
 	for _, option := range slices.Sorted(maps.Keys(t.Options)) {
 		if _, known := d.options[option]; !known {
-			return fmt.Errorf("%s has no table option %q: %s", d.Name, option, suggest.Hint(option, slices.Sorted(maps.Keys(d.options))))
+			hint := suggest.Hint(option, slices.Sorted(maps.Keys(d.options)))
+			return fmt.Errorf("%s has no table option %q: %s", d.Name, option, hint)
 		}
 	}
 	return t.IdentifierCase.validate()
@@ -162,6 +164,8 @@ func (p *Plan) TableName() string { return p.table.Name }
 func (p *Plan) QualifiedName() string { return p.table.Table }
 
 // Definition shows column i as the SQL has it: its name and type, and what fills it.
+//
+// Deprecated: It serves typejig's own packages, and stays only for programs that already call it.
 func (p *Plan) Definition(i int) string {
 	c := p.table.Columns[i]
 	return fmt.Sprintf("%s %s, filled from %s", c.Identifier, c.TargetType, c.Select())

@@ -44,6 +44,8 @@ func NewLibrary(folders ...string) (*Library, error) {
 func (l *Library) SetKinds(kinds []schema.SourceKind) { l.kinds = kinds }
 
 // Draft has the library take a text for the profile of a name, as if it lay at a path. Call it before Get.
+//
+// Deprecated: It serves typejig's own packages, and stays only for programs that already call it.
 func (l *Library) Draft(name, path string, text []byte) {
 	l.paths[name], l.drafts[filepath.Clean(path)] = path, text
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/typejig/typejig/engine/schema"
-	"github.com/typejig/typejig/internal/help"
 	"github.com/typejig/typejig/internal/yamlfile"
 )
 
@@ -26,23 +25,30 @@ type Profile struct {
 	tests    []test
 }
 
-// file is a profile as it is written.
+// file is a profile as it is written. Here and in the types below it, the comment on a key is its help in editors.
 type file struct {
-	Description string          `yaml:"description"`
-	Scope       scopeFile       `yaml:"scope"`
-	Include     []yamlfile.Text `yaml:"include"`
-	Rules       []ruleFile      `yaml:"rules"`
-	Tests       []test          `yaml:"tests"`
+	// One line on what this is for.
+	Description string `yaml:"description"`
+	// Where the profile applies. Elsewhere it does nothing.
+	Scope scopeFile `yaml:"scope"`
+	// Profiles that apply before this one's rules, in order.
+	Include []yamlfile.Text `yaml:"include"`
+	// Match → target rules. The first that matches a source column wins.
+	Rules []ruleFile `yaml:"rules"`
+	// Examples that typejig test runs.
+	Tests []test `yaml:"tests"`
 }
 
-func init() {
-	yamlfile.Schemas["profile"] = func() *yamlfile.Schema { return yamlfile.SchemaOf[file](help.Of) }
-}
+func init() { yamlfile.Schemas["profile"] = yamlfile.SchemaOf[file] }
 
 type ruleFile struct {
-	Name   string   `yaml:"name"`
-	Match  match    `yaml:"match"`
-	Target Target   `yaml:"target"`
+	// What explain and findings call the rule.
+	Name string `yaml:"name"`
+	// All that are given must hold; a list means any of.
+	Match match `yaml:"match"`
+	// What the rule sets.
+	Target Target `yaml:"target"`
+	// Codes of warnings that are meant, such as narrowing.
 	Accept []string `yaml:"accept"`
 	At     schema.Position
 }

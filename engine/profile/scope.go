@@ -14,13 +14,19 @@ import (
 )
 
 type scopeFile struct {
-	Kinds      []string `yaml:"kinds"`
-	Path       []string `yaml:"path"`
+	// Any of postgres, mysql, sqlite, duckdb, csv, json, parquet, database and file.
+	Kinds []string `yaml:"kinds"`
+	// Patterns over a file's path in the project; ** crosses folders.
+	Path []string `yaml:"path"`
+	// Patterns over the source's name under sources.
 	Connection []string `yaml:"connection"`
-	Schema     []string `yaml:"schema"`
-	Table      []string `yaml:"table"`
-	Namespace  []string `yaml:"namespace"`
-	At         schema.Position
+	// Patterns over the source's schema.
+	Schema []string `yaml:"schema"`
+	// Patterns over the source's table.
+	Table []string `yaml:"table"`
+	// Patterns over the export's namespace.
+	Namespace []string `yaml:"namespace"`
+	At        schema.Position
 }
 
 // defaultKinds are those that a scope may name until Library.SetKinds says which there are.

@@ -11,38 +11,58 @@ import (
 
 // Target holds the attributes that a rule or an override sets. Nil means not set.
 type Target struct {
-	Type           *string              `yaml:"type"`
-	Length         *int                 `yaml:"length"`
-	Precision      *int                 `yaml:"precision"`
-	Scale          *int                 `yaml:"scale"`
-	Nullable       *bool                `yaml:"nullable"`
-	Rename         *string              `yaml:"rename"`
-	Drop           *bool                `yaml:"drop"`
-	Comment        *string              `yaml:"comment"`
-	Mask           *string              `yaml:"mask"`
-	DecimalSymbol  *string              `yaml:"decimal_symbol"`
-	GroupingSymbol *string              `yaml:"grouping_symbol"`
-	CurrencySymbol *string              `yaml:"currency_symbol"`
-	Locale         *string              `yaml:"locale"`
-	TimeZone       *string              `yaml:"time_zone"`
-	Trim           *bool                `yaml:"trim"`
-	Lenient        *bool                `yaml:"lenient"`
-	NullValues     *[]string            `yaml:"null_values"`
-	TrueValues     *[]string            `yaml:"true_values"`
-	FalseValues    *[]string            `yaml:"false_values"`
-	OnMisfit       *schema.MisfitPolicy `yaml:"on_misfit"`
-	// Accept lists the codes of warnings that are meant.
+	// A canonical type, such as int64, decimal(18,2), string(200), timestamptz, json or uuid.
+	Type *string `yaml:"type"`
+	// The most characters of text, or bytes of binary. 0 removes the limit.
+	Length *int `yaml:"length"`
+	// A decimal's digits, those after the point included.
+	Precision *int `yaml:"precision"`
+	// A decimal's digits after the point.
+	Scale *int `yaml:"scale"`
+	// Whether NULL is allowed.
+	Nullable *bool `yaml:"nullable"`
+	// A name, or a template such as {{ .Name | snakecase }}.
+	Rename *string `yaml:"rename"`
+	// Leave the column out.
+	Drop *bool `yaml:"drop"`
+	// The column's comment in the DDL.
+	Comment *string `yaml:"comment"`
+	// How text spells the value: yyyy-MM-dd HH:mm:ss, iso8601, epoch_millis, #,##0.00.
+	Mask *string `yaml:"mask"`
+	// What starts a number's decimals.
+	DecimalSymbol *string `yaml:"decimal_symbol"`
+	// What separates a number's thousands.
+	GroupingSymbol *string `yaml:"grouping_symbol"`
+	// A symbol that may stand beside a number.
+	CurrencySymbol *string `yaml:"currency_symbol"`
+	// The language of numbers and month names, such as en-US or de.
+	Locale *string `yaml:"locale"`
+	// The zone between wall times and instants, such as Europe/Berlin.
+	TimeZone *string `yaml:"time_zone"`
+	// Remove spaces around text first.
+	Trim *bool `yaml:"trim"`
+	// Forgive other separators, missing zeros and stray spaces, but never a wrong value.
+	Lenient *bool `yaml:"lenient"`
+	// Text that means NULL.
+	NullValues *[]string `yaml:"null_values"`
+	// Text that means true.
+	TrueValues *[]string `yaml:"true_values"`
+	// Text that means false.
+	FalseValues *[]string `yaml:"false_values"`
+	// What becomes of a value that does not fit: fail, set_null or nearest.
+	OnMisfit *schema.MisfitPolicy `yaml:"on_misfit"`
+	// Codes of warnings that are meant, such as narrowing.
 	Accept []string `yaml:"accept"`
 }
 
 // Override is one export's last word on a column.
 type Override struct {
 	Target `yaml:",inline"`
-	// SQLType gives the column's type in the DDL of the targets that it names.
+	// The column's SQL type, by target.
 	SQLType map[string]string `yaml:"sql_type"`
-	// Reason is needed to undo the drop of a required profile.
+	// Why a required profile's drop is undone.
 	Reason string `yaml:"reason"`
-	// From names the feed's source column that a query has aliased.
+	// The feed's source column that the query has aliased.
 	From string `yaml:"from"`
 	// At is where the override is written, for findings.
 	At schema.Position
@@ -59,7 +79,9 @@ func (o Override) Over(base Override) Override {
 		o.SQLType = base.SQLType
 	}
 	o.From = cmp.Or(o.From, base.From)
-	o.Accept, o.Reason, o.At = slices.Concat(base.Accept, o.Accept), cmp.Or(o.Reason, base.Reason), cmp.Or(o.At, base.At)
+	o.Accept = slices.Concat(base.Accept, o.Accept)
+	o.Reason = cmp.Or(o.Reason, base.Reason)
+	o.At = cmp.Or(o.At, base.At)
 	return o
 }
 
@@ -77,6 +99,10 @@ type attribute struct {
 	text  func(*Target) string
 	// suits reports whether the attribute means something for a kind.
 	suits func(schema.Kind) bool
+}
+
+func (a attribute) doesNothingFor(kind schema.Kind) string {
+	return fmt.Sprintf("%s does nothing for the type %s", a.key, kind)
 }
 
 func newAttribute[T any](key string, suits func(schema.Kind) bool, field func(*Target) **T) attribute {
@@ -128,7 +154,7 @@ var attributes = []attribute{
 func (t *Target) settings() (settings []Setting) {
 	for _, a := range attributes {
 		if a.isSet(t) {
-			settings = append(settings, Setting{a.key, a.text(t)})
+			settings = append(settings, Setting{Key: a.key, Value: a.text(t)})
 		}
 	}
 	return settings

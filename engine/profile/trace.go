@@ -75,7 +75,7 @@ func (u *usage) record(winner *layer, losers []*layer, column string) {
 	for _, loser := range losers {
 		if _, seen := u.won[loser]; !seen {
 			u.won[loser] = false
-			u.lost = append(u.lost, loss{loser, winner, column})
+			u.lost = append(u.lost, loss{loser: loser, winner: winner, column: column})
 		}
 	}
 }
@@ -83,6 +83,8 @@ func (u *usage) record(winner *layer, losers []*layer, column string) {
 // WarnShadowed adds a warning for each rule that matched columns of the
 // results, but lost every one to an earlier rule. It takes all the results of
 // a run, because a rule that wins in one table is not dead for losing in another.
+//
+// Deprecated: It serves typejig's own packages, and stays only for programs that already call it.
 func WarnShadowed(results ...*Result) {
 	settled := map[*layer]bool{}
 	for _, result := range results {
@@ -96,9 +98,10 @@ func WarnShadowed(results ...*Result) {
 				continue
 			}
 			settled[l.loser] = true
-			(&faults{at: l.loser.at, findings: &result.Findings}).add(schema.Warning, "shadowed_rule",
-				fmt.Sprintf("%s matched columns but never won: it lost %q to %s", l.loser.label, l.column, l.winner.label),
-				"move it above that rule, or into a later profile")
+			message := fmt.Sprintf("%s matched columns but never won: it lost %q to %s",
+				l.loser.label, l.column, l.winner.label)
+			report := faults{at: l.loser.at, findings: &result.Findings}
+			report.add(schema.Warning, "shadowed_rule", message, "move it above that rule, or into a later profile")
 		}
 	}
 }

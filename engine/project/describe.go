@@ -99,7 +99,7 @@ func (p *Project) describeFiles(ctx context.Context, s *selected, use Use) (expo
 	}
 	p.closers = append(p.closers, files)
 	if s.published != nil && use == Fresh {
-		table = s.published.Steady(table, p.drivers.Files.IsEmpty)
+		table = s.published.KeepPublishedTypes(table, p.drivers.Files.IsEmpty)
 	}
 	return files, table, nil
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/typejig/typejig/engine/dialect"
 	"github.com/typejig/typejig/engine/profile"
 	"github.com/typejig/typejig/engine/schema"
-	"github.com/typejig/typejig/internal/help"
 	"github.com/typejig/typejig/internal/yamlfile"
 )
 
@@ -177,9 +176,7 @@ type exportOptions struct {
 	At schema.Position
 }
 
-func init() {
-	yamlfile.Schemas["project"] = func() *yamlfile.Schema { return yamlfile.SchemaOf[file](help.Of) }
-}
+func init() { yamlfile.Schemas["project"] = yamlfile.SchemaOf[file] }
 
 func (p *Project) parseFile(data []byte) (f file, err error) {
 	expand := func(value string) (string, error) { return p.expandVariables(value, nil) }

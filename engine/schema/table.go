@@ -43,8 +43,6 @@ type Table struct {
 	// Delimiter is a CSV file's, and NullValues are what a file's reader takes for NULL in every column.
 	Delimiter  string
 	NullValues []string
-	// IgnoresCase is set if the reader finds a column by its name in any letter case.
-	IgnoresCase bool
 	// EstimatedRows is 0 where the source does not know.
 	EstimatedRows int64
 	// Findings are what the driver noticed, such as a repeated header name.
@@ -119,6 +117,8 @@ func keysWithin(keys []Key, member string) (within []Key) {
 }
 
 // MemberOfJSON returns the source of a member that a declared type has and the source's type does not.
+//
+// Deprecated: It serves typejig's own packages, and stays only for programs that already call it.
 func MemberOfJSON(name string) Column {
 	return Column{Name: name, Type: Type{Kind: JSON}, Nullable: true, Form: JSONForm}
 }

@@ -1,103 +1,22 @@
 // Package help says what each key of a project or profile file means, for JSON Schemas and the editor.
+// The text is the comment on the key's field, which this package's test copies into keys.json.
 package help
 
-// Of returns the help for a key under a parent key, or nothing.
-func Of(parent, key string) string {
-	if text, ok := keys[parent+"."+key]; ok {
-		return text
-	}
-	return keys[key]
-}
+import (
+	_ "embed"
+	"encoding/json"
+	"reflect"
+	"sync"
+)
 
-var keys = map[string]string{
-	"version":           "The format's version: 1.",
-	"sources":           "Connections by name.",
-	"url":               "A postgres://, mysql:// or mariadb:// URL. Leave the password in a ${VARIABLE}.",
-	"default_profiles":  "Profiles for the exports that list none, in order.",
-	"required_profiles": "Profiles for every export, after its own.",
-	"profile_paths":     "Folders of profiles. Built-ins come last.",
-	"template_paths":    "Folders of dialect templates.",
-	"out":               "Where exports go: a folder, or s3://, gs:// or azblob://.",
-	"catalog":           "The folder of published layouts.",
-	"policy":            "Whether lossy and unsupported columns warn or fail.",
-	"targets":           "What --target defaults to, with each target's settings.",
-	"location":          "Where the target finds the out folder.",
-	"targets.schema":    "The target's schema or dataset.",
-	"identifier_case":   "keep, lower or upper.",
-	"if_exists":         "fail, replace or append.",
-	"table_options":     "Partitioning, clustering and the like, as SQL.",
-	"exports":           "The tables, queries and files to export.",
-	"exports.name":      "The export's name. By default the table's or the file's.",
-	"source":            "A name under sources, a URL, a file, a glob or -.",
-	"exports.table":     "Table names or patterns. By default every table.",
-	"query":             "A SELECT, in place of table.",
-	"feed":              "A published export, whose mappings the query's columns take.",
-	"exclude":           "Patterns of tables or files to leave out.",
-	"views":             "Let patterns match views too.",
-	"omit_schema":       "The schemas whose tables' exports are named without them. Set, it keeps names from changing.",
-	"min_rows":          "Fewer rows fail the export, and the previous one stays.",
-	"max_shrink":        "The most of a table's rows that a replace may take, such as 50%.",
-	"tables":            "Settings of single tables under a pattern.",
-	"read":              "How to read a file, where detection is not enough.",
-	"profiles":          "Profiles in order. Each attribute that a later one sets replaces the earlier one.",
-	"columns":           "Overrides, by source name.",
-	"where":             "An SQL condition on the rows.",
-	"namespace":         "The export's subfolder in the catalog.",
-	"mode":              "full (one snapshot) or chunked (short queries that can be resumed).",
-	"chunk_by_key":      "The columns of the unique key that cuts chunks.",
-	"chunk_rows":        "The most rows in a chunk.",
-	"parallel":          "The number of workers.",
-	"part_size":         "The size at which a part ends, such as 256MB.",
-	"file_format":       "parquet or csv.",
-	"compression":       "snappy, zstd, gzip or none.",
-	"spreadsheet_safe":  "Keep CSV cells that look like formulas as text. Such files cannot be loaded.",
-	"target_table":      "The table's name in the target. By default the export's.",
+//go:embed keys.json
+var keysFile []byte
 
-	"description":      "One line on what this is for.",
-	"include":          "Profiles that apply before this one's rules, in order.",
-	"scope":            "Where the profile applies. Elsewhere it does nothing.",
-	"kinds":            "Any of postgres, mysql, csv, json, parquet, database and file.",
-	"scope.path":       "Patterns over a file's path in the project; ** crosses folders.",
-	"scope.connection": "Patterns over the source's name under sources.",
-	"scope.schema":     "Patterns over the source's schema.",
-	"scope.table":      "Patterns over the source's table.",
-	"scope.namespace":  "Patterns over the export's namespace.",
-	"rules":            "Match → target rules. The first that matches a source column wins.",
-	"rules.name":       "What explain and findings call the rule.",
-	"match":            "All that are given must hold; a list means any of.",
-	"target":           "What the rule sets.",
-	"tests":            "Examples that typejig test runs.",
+// keys has the help by field, as in "profile.Target.Mask".
+var keys = sync.OnceValue(func() (byField map[string]string) {
+	_ = json.Unmarshal(keysFile, &byField) // the test has written it
+	return byField
+})
 
-	"match.type":    "Canonical types without parameters, such as string or decimal.",
-	"match.native":  "Patterns over the source's own type, such as tinyint(1).",
-	"match.name":    "Globs over the name, such as *_at, or /regular expressions/. Case is ignored.",
-	"length_absent": "Whether the column has no length.",
-	"length_below":  "The column has a length, and it is below this.",
-	"length_above":  "The column has a length, and it is above this.",
-	"match.when":    `An expression such as type == "decimal" && scale > 4, over name, type, native, length, precision, scale, nullable, primary_key, fidelity, table, schema and kind.`,
-
-	"type":            "A canonical type, such as int64, decimal(18,2), string(200), timestamptz, json or uuid.",
-	"length":          "The most characters of text, or bytes of binary. 0 removes the limit.",
-	"precision":       "A decimal's digits, those after the point included.",
-	"scale":           "A decimal's digits after the point.",
-	"nullable":        "Whether NULL is allowed.",
-	"rename":          "A name, or a template such as {{ .Name | snakecase }}.",
-	"drop":            "Leave the column out.",
-	"comment":         "The column's comment in the DDL.",
-	"mask":            "How text spells the value: yyyy-MM-dd HH:mm:ss, iso8601, epoch_millis, #,##0.00.",
-	"decimal_symbol":  "What starts a number's decimals.",
-	"grouping_symbol": "What separates a number's thousands.",
-	"currency_symbol": "A symbol that may stand beside a number.",
-	"locale":          "The language of numbers and month names, such as en-US or de.",
-	"time_zone":       "The zone between wall times and instants, such as Europe/Berlin.",
-	"trim":            "Remove spaces around text first.",
-	"lenient":         "Forgive other separators, missing zeros and stray spaces, but never a wrong value.",
-	"null_values":     "Text that means NULL.",
-	"true_values":     "Text that means true.",
-	"false_values":    "Text that means false.",
-	"on_misfit":       "What becomes of a value that does not fit: fail, set_null or nearest.",
-	"accept":          "Codes of warnings that are meant, such as narrowing.",
-	"sql_type":        "The column's SQL type, by target.",
-	"reason":          "Why a required profile's drop is undone.",
-	"from":            "The feed's source column that the query has aliased.",
-}
+// Of returns the help for a field of a struct, or nothing.
+func Of(owner reflect.Type, field string) string { return keys()[owner.String()+"."+field] }

@@ -3,6 +3,8 @@ package yamlfile
 import (
 	"reflect"
 	"strings"
+
+	"github.com/typejig/typejig/internal/help"
 )
 
 // Schema is a JSON Schema.
@@ -17,17 +19,17 @@ type Schema struct {
 	Additional any `json:"additionalProperties,omitempty"`
 }
 
-// SchemaOf describes the files that Decode reads into a T. Help explains a key under a parent key.
-func SchemaOf[T any](help func(parent, key string) string) *Schema {
-	s := schemaOf(reflect.TypeFor[T](), "", help)
+// SchemaOf describes the files that Decode reads into a T.
+func SchemaOf[T any]() *Schema {
+	s := schemaOf(reflect.TypeFor[T]())
 	s.Dialect = "http://json-schema.org/draft-07/schema#"
 	return s
 }
 
-func schemaOf(t reflect.Type, key string, help func(parent, key string) string) *Schema {
+func schemaOf(t reflect.Type) *Schema {
 	switch kind := t.Kind(); {
 	case kind == reflect.Pointer:
-		return schemaOf(t.Elem(), key, help)
+		return schemaOf(t.Elem())
 	case kind == reflect.String || t == textType: // any scalar is taken as it was typed
 		return &Schema{Type: []string{"string", "number", "boolean", "null"}}
 	case kind == reflect.Bool:
@@ -35,26 +37,26 @@ func schemaOf(t reflect.Type, key string, help func(parent, key string) string) 
 	case kind == reflect.Int:
 		return &Schema{Type: []string{"integer", "string"}, Pattern: `^-?\d+$|\$\{`}
 	case kind == reflect.Map:
-		return &Schema{Type: []string{"object", "null"}, Additional: schemaOf(t.Elem(), key, help)}
+		return &Schema{Type: []string{"object", "null"}, Additional: schemaOf(t.Elem())}
 	case kind == reflect.Slice: // a single value is a list of one
-		item := schemaOf(t.Elem(), key, help)
+		item := schemaOf(t.Elem())
 		list := *item
 		list.Type, list.Items = append([]string{"array"}, item.Type...), item
 		return &list
 	}
 	s := &Schema{Type: []string{"object", "null"}, Properties: map[string]*Schema{}, Additional: false}
-	s.addFields(t, key, help)
+	s.addFields(t)
 	return s
 }
 
-func (s *Schema) addFields(t reflect.Type, parent string, help func(parent, key string) string) {
+func (s *Schema) addFields(t reflect.Type) {
 	for field := range t.Fields() {
 		switch name, option, _ := strings.Cut(field.Tag.Get("yaml"), ","); {
 		case option == "inline":
-			s.addFields(field.Type, parent, help)
+			s.addFields(field.Type)
 		case name != "":
-			s.Properties[name] = schemaOf(field.Type, name, help)
-			s.Properties[name].Description = help(parent, name)
+			s.Properties[name] = schemaOf(field.Type)
+			s.Properties[name].Description = help.Of(t, field.Name)
 		}
 	}
 }
