@@ -1,4 +1,4 @@
-package main
+package e2e
 
 import (
 	"path/filepath"
@@ -22,18 +22,19 @@ func TestChinookArrivesInDuckDB(t *testing.T) {
 			db.Exec(t, dump)
 			typejig(t, folder, "export", "--source", db.URL, "--profile", "snake-case", "--target", "duckdb")
 
-			tables, warehouse := strings.Fields(db.Text(t, source.tables)), filepath.Join(folder, "warehouse.duckdb")
+			warehouse := filepath.Join(folder, "warehouse.duckdb")
+			tables := strings.Fields(db.Text(t, source.tables))
 			if len(tables) != 11 {
 				t.Fatalf("Chinook has the tables %v", tables)
 			}
 			for _, table := range tables {
 				query := "SELECT * FROM " + table + " ORDER BY 1, 2"
-				loaded := testenv.DuckDB(t, warehouse, read(t, folder, "out", table, "load.duckdb.sql")+query)
+				loaded := duckDB(t, warehouse, read(t, folder, "out", table, "load.duckdb.sql")+query)
 				if diff := cmp.Diff(db.Text(t, query), loaded); diff != "" {
 					t.Errorf("%s (-source +DuckDB):\n%s", table, diff)
 				}
 			}
-			got := testenv.DuckDB(t, warehouse, "SELECT count(invoice_id), sum(total), any_value(typeof(total)) FROM invoice")
+			got := duckDB(t, warehouse, "SELECT count(invoice_id), sum(total), any_value(typeof(total)) FROM invoice")
 			if want := "412|2328.60|DECIMAL(10,2)"; got != want {
 				t.Errorf("invoices: got %s, want %s", got, want)
 			}

@@ -1,7 +1,6 @@
-package main
+package e2e
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -12,7 +11,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/typejig/typejig/engine/dialect"
-	"github.com/typejig/typejig/engine/export"
 	"github.com/typejig/typejig/engine/schema"
 	"github.com/typejig/typejig/internal/testenv"
 )
@@ -21,15 +19,15 @@ import (
 func generated(t *testing.T, page, name, content string) {
 	t.Helper()
 	marker := "<!-- " + name + " -->\n"
-	before, rest, found := strings.Cut(read(t, page), marker)
+	before, rest, found := strings.Cut(read(t, root, page), marker)
 	current, after, _ := strings.Cut(rest, "<!-- end -->")
 	switch diff := cmp.Diff(current, content); {
 	case !found:
 		t.Errorf("%s has no %s", page, marker)
 	case *update:
-		write(t, page, before+marker+content+"<!-- end -->"+after)
+		write(t, filepath.Join(root, page), before+marker+content+"<!-- end -->"+after)
 	case diff != "":
-		t.Errorf("%s is stale; run scripts/test . -update:\n%s", page, diff)
+		t.Errorf("%s is stale; %s:\n%s", page, howToUpdate, diff)
 	}
 }
 
@@ -44,6 +42,11 @@ func tableHead(cells ...string) string {
 	return tableRow(cells...) + strings.Repeat("|---", len(cells)) + "|\n"
 }
 
+const printParquetTypes = `import sys, pyarrow.parquet as pq
+for c in pq.ParquetFile(sys.argv[1]).schema:
+    logical = "" if c.logical_type.type == "NONE" else ", " + c.logical_type.type
+    print("LIST of " * c.max_repetition_level + c.physical_type + logical)`
+
 func TestSourceTablesInTheDocs(t *testing.T) {
 	for server, create := range servers {
 		t.Run(server, func(t *testing.T) {
@@ -51,25 +54,22 @@ func TestSourceTablesInTheDocs(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			db, folder, natives, columns := create(t), t.TempDir(), d.NativeExamples(), ""
+			db, folder := create(t), t.TempDir()
 			if server == "postgres" {
 				db.Exec(t, postgresTypes)
 			}
+			natives := d.NativeExamples()
+			var columns []string
 			for i, native := range natives {
-				columns += fmt.Sprintf(", c%d %s", i, native)
+				columns = append(columns, fmt.Sprintf("c%d %s", i, native))
 			}
-			db.Exec(t, "CREATE TABLE t ("+columns[1:]+")")
+			db.Exec(t, "CREATE TABLE t ("+strings.Join(columns, ", ")+")")
 			typejig(t, folder, "export", "--source", db.URL)
-			var types export.TypeManifest
-			if err := json.Unmarshal([]byte(read(t, folder, "out/t/type_manifest.json")), &types); err != nil {
-				t.Fatal(err)
-			}
-			stored := strings.Split(testenv.Python(t, `import sys, pyarrow.parquet as pq
-for c in pq.ParquetFile(sys.argv[1]).schema:
-    print("LIST of " * c.max_repetition_level + c.physical_type + ("" if c.logical_type.type == "NONE" else ", " + c.logical_type.type))`,
-				filepath.Join(folder, "out/t/data/part-00000.parquet")), "\n")
+
+			part := filepath.Join(folder, "out/t/data/part-00000.parquet")
+			stored := strings.Split(testenv.Python(t, printParquetTypes, part), "\n")
 			table := tableHead("Native type", "Canonical type", "Parquet type", "Fidelity")
-			for i, c := range types.Columns {
+			for i, c := range readTypes(t, folder, "t").Columns {
 				table += tableRow(natives[i], c.Type.String(), stored[i], string(c.Fidelity))
 			}
 			generated(t, "docs/databases.md", server, table)
@@ -77,39 +77,63 @@ for c in pq.ParquetFile(sys.argv[1]).schema:
 	}
 }
 
+// documentedTypes are the rows of each target's table.
+var documentedTypes = []string{
+	"bool", "int8", "int16", "int32", "int64", "uint64", "float32", "float64",
+	"decimal(18,2)", "decimal(35,2)", "decimal(70,2)", "string", "string(20)", "binary",
+	"date", "time", "timestamp", "timestamptz", "interval",
+	"json", "uuid", "enum", "list<int32>", "struct<a: int32>",
+}
+
 func TestTargetTablesInTheDocs(t *testing.T) {
-	library, _ := dialect.NewLibrary()
-	overview, tables := tableHead("Target", "Its SQL was", "`table_options`"), ""
+	library, err := dialect.NewLibrary()
+	if err != nil {
+		t.Fatal(err)
+	}
+	overview := tableHead("Target", "Its SQL was", "`table_options`")
+	tables := ""
 	for _, name := range library.Names() {
 		d, err := library.Get(name)
 		if err != nil {
 			t.Fatal(err)
 		}
-		overview += tableRow(fmt.Sprintf("[%s](target-types.md#%[1]s): %s", name, d.Description), d.Proof, strings.Join(slices.Sorted(maps.Keys(d.TableOptions())), ", "))
-		tables += "\n### " + name + "\n\n" + tableHead("Type", "Target type", "Autoloads as", "Status", "Note")
-		for _, spelling := range strings.Split("bool;int8;int16;int32;int64;uint64;float32;float64;decimal(18,2);decimal(35,2);decimal(70,2);string;string(20);"+
-			"binary;date;time;timestamp;timestamptz;interval;json;uuid;enum;list<int32>;struct<a: int32>", ";") {
-			typ, _ := schema.ParseType(spelling)
-			plan, err := d.Plan(dialect.Table{Name: "t", Layout: schema.Layout{Columns: []schema.Mapping{schema.Unchanged(schema.Column{Name: "c", Type: typ})}}})
-			if err != nil {
-				t.Fatal(err)
-			}
-			spec := plan.Columns[0]
-			if (spec.Status == dialect.Fail || len(plan.Cautions) > 0) && !strings.Contains(spec.Note, ": ") {
-				t.Errorf("%s, %s: the note %q names no fix", name, spelling, spec.Note)
-			}
-			if spec.AutoloadType == spec.TargetType {
-				spec.AutoloadType = ""
-			}
-			if spec.CastSQL != "" {
-				spec.Status += ", cast"
-			}
-			tables += tableRow(spelling, spec.TargetType, spec.AutoloadType, string(spec.Status), spec.Note)
-		}
 		if uncovered := d.Uncovered(); len(uncovered) > 0 {
 			t.Errorf("%s does not cover %v", name, uncovered)
+		}
+		link := fmt.Sprintf("[%s](target-types.md#%[1]s): %s", name, d.Description)
+		options := slices.Sorted(maps.Keys(d.TableOptions()))
+		overview += tableRow(link, d.Proof, strings.Join(options, ", "))
+
+		tables += "\n### " + name + "\n\n" + tableHead("Type", "Target type", "Autoloads as", "Status", "Note")
+		for _, spelling := range documentedTypes {
+			tables += targetTypeRow(t, d, spelling)
 		}
 	}
 	generated(t, "docs/targets.md", "targets", overview)
 	generated(t, "docs/target-types.md", "types", tables)
+}
+
+// targetTypeRow says what a target makes of a type. Where that is a fault, the note must name a fix.
+func targetTypeRow(t *testing.T, d *dialect.Dialect, spelling string) string {
+	typ, err := schema.ParseType(spelling)
+	if err != nil {
+		t.Fatal(err)
+	}
+	column := schema.Unchanged(schema.Column{Name: "c", Type: typ})
+	plan, err := d.Plan(dialect.Table{Name: "t", Layout: schema.Layout{Columns: []schema.Mapping{column}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	spec := plan.Columns[0]
+	needsFix := spec.Status == dialect.Fail || len(plan.Cautions) > 0
+	if needsFix && !strings.Contains(spec.Note, ": ") {
+		t.Errorf("%s, %s: the note %q names no fix", d.Name, spelling, spec.Note)
+	}
+	if spec.AutoloadType == spec.TargetType {
+		spec.AutoloadType = ""
+	}
+	if spec.CastSQL != "" {
+		spec.Status += ", cast"
+	}
+	return tableRow(spelling, spec.TargetType, spec.AutoloadType, string(spec.Status), spec.Note)
 }

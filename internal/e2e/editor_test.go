@@ -1,4 +1,4 @@
-package main
+package e2e
 
 import (
 	"bufio"
@@ -17,6 +17,7 @@ import (
 
 var screenshots = flag.String("screenshots", "", "a `folder` for pictures of the editor")
 
+// startEditor runs typejig ui until the test ends, and returns its URL.
 func startEditor(t testing.TB, folder string) string {
 	process := exec.CommandContext(t.Context(), "typejig", "ui")
 	process.Dir = folder
@@ -31,7 +32,7 @@ func startEditor(t testing.TB, folder string) string {
 
 func copyRetail(t *testing.T) string {
 	folder := t.TempDir()
-	if err := os.CopyFS(folder, os.DirFS("examples/retail")); err != nil {
+	if err := os.CopyFS(folder, os.DirFS(filepath.Join(root, "examples/retail"))); err != nil {
 		t.Fatal(err)
 	}
 	return folder
@@ -39,14 +40,19 @@ func copyRetail(t *testing.T) string {
 
 func TestEditorInABrowser(t *testing.T) {
 	folder := copyRetail(t)
-	if faults := testenv.Browser(t, read(t, "testdata/editor.js"), startEditor(t, folder), folder, *screenshots); faults != "" {
+	steps := read(t, root, "testdata/editor.js")
+	if faults := testenv.Browser(t, steps, startEditor(t, folder), folder, *screenshots); faults != "" {
 		t.Error(faults)
 	}
 }
 
 // post returns the status and the reply. Headers are names and values in turn.
 func post(t testing.TB, url, action, body string, headers ...string) string {
-	request, _ := http.NewRequest(http.MethodPost, strings.Replace(url, "/?", "/api/"+action+"?", 1), strings.NewReader(body))
+	endpoint := strings.Replace(url, "/?", "/api/"+action+"?", 1)
+	request, err := http.NewRequest(http.MethodPost, endpoint, strings.NewReader(body))
+	if err != nil {
+		t.Fatal(err)
+	}
 	for i := 0; i < len(headers); i += 2 {
 		request.Header.Set(headers[i], headers[i+1])
 	}
@@ -61,37 +67,38 @@ func post(t testing.TB, url, action, body string, headers ...string) string {
 }
 
 func TestEditorGuards(t *testing.T) {
-	db, root := testenv.Postgres(t), t.TempDir()
+	db, folder := testenv.Postgres(t), t.TempDir()
 	db.Exec(t, "CREATE TABLE t (a int)")
-	write(t, filepath.Join(root, "standards/shared.yaml"), "include: [snake-case]")
-	write(t, filepath.Join(root, "shop/typejig.yaml"), "profile_paths: [../standards]\nexports: [{source: '"+db.URL+"'}]")
-	url := startEditor(t, filepath.Join(root, "shop"))
+	write(t, filepath.Join(folder, "standards/shared.yaml"), "include: [snake-case]")
+	writeProject(t, filepath.Join(folder, "shop"), "profile_paths: [../standards]\nexports: [{source: '"+db.URL+"'}]")
+	url := startEditor(t, filepath.Join(folder, "shop"))
+	if !strings.HasPrefix(url, "http://127.0.0.1:") {
+		t.Errorf("the editor listens at %s", url)
+	}
 	page := post(t, url, "preview", `{"profile": "shared"}`)
-	if !strings.Contains(page, `"editable":false`) || strings.Contains(page, db.Address(t)["PASSWORD"]) || !strings.HasPrefix(url, "http://127.0.0.1:") {
-		t.Error(url, page)
+	wantIn(t, page, `"editable":false`)
+	if strings.Contains(page, db.Address(t)["PASSWORD"]) {
+		t.Errorf("the page has the password: %s", page)
 	}
+
+	wantIn(t, post(t, url+"x", "preview", "{}"), "403 Open the URL")
+	wantIn(t, post(t, url, "preview", "{}", "Origin", "http://example.com"), "403 This editor")
+	wantIn(t, post(t, url, "preview", "{}", "Host", "example.com"), "403 This editor")
+
 	_, version, _ := strings.Cut(page, `"version":"`)
-	edit := func(file, path string) string {
-		return fmt.Sprintf(`{"edits": {%q: {"version": %q, "ops": [{"path": %s, "value": "x"}]}}}`, file, version[:64], path)
+	save := func(file, path string) string {
+		const edit = `{"edits": {%q: {"version": %q, "ops": [{"path": %s, "value": "x"}]}}}`
+		return post(t, url, "save", fmt.Sprintf(edit, file, version[:64], path))
 	}
-	for got, want := range map[string]string{
-		post(t, url+"x", "preview", "{}"):                                   "403 Open the URL",
-		post(t, url, "preview", "{}", "Origin", "http://example.com") + "o": "403 This editor",
-		post(t, url, "preview", "{}", "Host", "example.com"):                "403 This editor",
-		post(t, url, "save", edit("shared", `["description"]`)):             "outside the project",
-		post(t, url, "save", edit("../up", `["description"]`)):              "cannot name a profile",
-		post(t, url, "save", edit("", `["exports", 0, "source"]`)):          "does not change",
-	} {
-		if !strings.Contains(got, want) {
-			t.Errorf("want %q in %.200s", want, got)
-		}
-	}
+	wantIn(t, save("shared", `["description"]`), "outside the project")
+	wantIn(t, save("../up", `["description"]`), "cannot name a profile")
+	wantIn(t, save("", `["exports", 0, "source"]`), "does not change")
 }
 
 func BenchmarkEditorPreview1000Tables(b *testing.B) {
 	db, folder := testenv.Postgres(b), b.TempDir()
 	create1000Tables(b, db)
-	write(b, filepath.Join(folder, "typejig.yaml"), "default_profiles: [snake-case, premodel-defaults]\nexports: [{source: '"+db.URL+"'}]")
+	writeProject(b, folder, "default_profiles: [snake-case, premodel-defaults]\nexports: [{source: '"+db.URL+"'}]")
 	url := startEditor(b, folder)
 	post(b, url, "preview", "{}")
 	for b.Loop() {

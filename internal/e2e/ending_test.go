@@ -1,6 +1,7 @@
-package main
+package e2e
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -31,6 +32,7 @@ func (p *process) obeysSIGTERM(t *testing.T) {
 	p.fails(t, 10*time.Second, "interrupted")
 }
 
+// useBucket returns the URL of a new folder in a bucket, and sets the variables that reach it.
 func useBucket(t *testing.T) string {
 	bucket, environment := testenv.S3(t)
 	for _, variable := range environment {
@@ -44,23 +46,24 @@ func TestASilentPeerEndsNoRunInAHang(t *testing.T) {
 	bucket, folder := useBucket(t), t.TempDir()
 	postgres, mysql := newCrashTable(t, "postgres"), newCrashTable(t, "mysql")
 	// Uncompressed, the table is several times what the proxy lets through.
-	file := []string{"--source", postgres.URL, "--file-format", "csv"}
-	typejig(t, folder, append([]string{"export"}, file...)...)
-	typejig(t, folder, append([]string{"export", "--out", bucket}, file...)...)
+	exportCSV := []string{"export", "--source", postgres.URL, "--file-format", "csv"}
+	typejig(t, folder, exportCSV...)
+	typejig(t, folder, append(exportCSV, "--out", bucket)...)
 	for name, c := range map[string]struct {
 		url  string
 		args []string // they end in the flag that takes the URL
 	}{
 		"export from postgres": {url: postgres.URL, args: []string{"export", "--out", "other", "--source"}},
 		"export from mysql":    {url: mysql.URL, args: []string{"export", "--out", "another", "--source"}},
-		"export to s3":         {url: useBucket(t), args: append([]string{"export", "--force-unlock"}, append(file, "--out")...)},
+		"export to s3":         {url: useBucket(t), args: append(exportCSV, "--force-unlock", "--out")},
 		"load into postgres":   {url: testenv.Postgres(t).URL, args: []string{"load", "--to"}},
 		"load into mysql":      {url: testenv.MySQL(t).URL, args: []string{"load", "--to"}},
 		"load from s3":         {url: bucket, args: []string{"load", "--to", "w.duckdb", "--out"}},
 	} {
 		t.Run(name+" with a timeout", func(t *testing.T) {
 			url := (&testenv.Proxy{SilentAfter: 500_000}).Start(t, c.url)
-			start(t, folder, append(c.args, url, "--stall-timeout", "1s")...).fails(t, time.Minute, "has been silent for 1s")
+			p := start(t, folder, append(c.args, url, "--stall-timeout", "1s")...)
+			p.fails(t, time.Minute, "has been silent for 1s")
 		})
 		t.Run(name+" with SIGTERM", func(t *testing.T) {
 			proxy := &testenv.Proxy{SilentAfter: 500_000}
@@ -77,18 +80,18 @@ func TestSIGTERMEndsWorkThatHeedsNoContext(t *testing.T) {
 	// Each name takes a moment, within the bounds of one rendering.
 	write(t, filepath.Join(folder, "templates/slow.yaml"),
 		`{extends: duckdb, types: [{target_type: "{{ range 900000 }}{{ $x := upper \"a\" }}{{ end }}TEXT"}]}`)
-	write(t, filepath.Join(folder, "wide.jsonl"), "{"+strings.TrimSuffix(manyKeys(2000), ",")+"}")
+	write(t, filepath.Join(folder, "wide.jsonl"), objectWithKeys(2000))
 	p := start(t, folder, "ddl", "--source", "wide.jsonl", "--target", "slow")
 	time.Sleep(3 * time.Second) // nothing shows that the template has begun, and an earlier signal must work too
 	p.obeysSIGTERM(t)
 }
 
-func manyKeys(count int) string {
-	var text strings.Builder
-	for i := range count {
-		text.WriteString(`"k` + strings.Repeat("x", i%50) + string(rune('一'+i)) + `": 1,`)
+func objectWithKeys(count int) string {
+	members := make([]string, count)
+	for i := range members {
+		members[i] = fmt.Sprintf(`"k%s%c": 1`, strings.Repeat("x", i%50), '一'+i)
 	}
-	return text.String()
+	return "{" + strings.Join(members, ",") + "}"
 }
 
 func TestOutputThatCannotBeWritten(t *testing.T) {
@@ -111,7 +114,8 @@ func TestOutputThatCannotBeWritten(t *testing.T) {
 	if code, stderr := run(closedPipe, "export", "--source", "*.csv", "--out", bucket); code != 1 || stderr != "" {
 		t.Errorf("export into a closed pipe: exit code %d, %s", code, stderr)
 	}
-	if out := typejig(t, folder, "export", "--source", "*.csv", "--out", bucket, "--resume"); strings.Count(out, "skipped") != 3 {
+	out := typejig(t, folder, "export", "--source", "*.csv", "--out", bucket, "--resume")
+	if strings.Count(out, "skipped") != 3 {
 		t.Errorf("the run did not finish, or left a lock: %s", out)
 	}
 
@@ -120,7 +124,8 @@ func TestOutputThatCannotBeWritten(t *testing.T) {
 		t.Skip(err)
 	}
 	defer fullDisk.Close()
-	if code, stderr := run(fullDisk, "check", "--source", "a.csv"); code != 1 || !strings.Contains(stderr, "no space left") {
+	code, stderr := run(fullDisk, "check", "--source", "a.csv")
+	if code != 1 || !strings.Contains(stderr, "no space left") {
 		t.Errorf("check onto a full disk: exit code %d, %s", code, stderr)
 	}
 }
@@ -129,9 +134,11 @@ func TestOutputThatCannotBeWritten(t *testing.T) {
 func TestAServerWithoutReadOnlyTransactions(t *testing.T) {
 	t.Parallel()
 	db, folder := testenv.MySQL(t), t.TempDir()
-	db.Exec(t, "CREATE TABLE t AS SELECT 1 AS n; CREATE PROCEDURE refuse() SIGNAL SQLSTATE '42000' SET MYSQL_ERRNO = 1235")
+	db.Exec(t, "CREATE TABLE t AS SELECT 1 AS n")
+	db.Exec(t, "CREATE PROCEDURE refuse() SIGNAL SQLSTATE '42000' SET MYSQL_ERRNO = 1235")
 	proxy := &testenv.Proxy{Rewrite: [2]string{"START TRANSACTION READ ONLY", "CALL refuse()              "}}
-	if out := typejig(t, folder, "export", "--source", proxy.Start(t, db.URL)+"?ssl-mode=DISABLED"); !strings.HasPrefix(out, "t: 1 row") {
+	url := proxy.Start(t, db.URL) + "?ssl-mode=DISABLED"
+	if out := typejig(t, folder, "export", "--source", url); !strings.HasPrefix(out, "t: 1 row") {
 		t.Error(out)
 	}
 }
@@ -147,7 +154,5 @@ func TestARunStopsWhenItsLockIsTakenFromIt(t *testing.T) {
 	typejig(t, folder, append(args, "--force-unlock")...)
 	db.Exec(t, "SELECT pg_advisory_unlock(1)")
 	first.fails(t, time.Minute, "has taken its lock")
-	if out := typejig(t, folder, "load", "--out", bucket, "--to", "w.duckdb"); !strings.Contains(out, "loaded 1 row") {
-		t.Error(out)
-	}
+	wantIn(t, typejig(t, folder, "load", "--out", bucket, "--to", "w.duckdb"), "loaded 1 row")
 }

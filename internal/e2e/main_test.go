@@ -1,4 +1,4 @@
-package main
+package e2e
 
 import (
 	"cmp"
@@ -7,148 +7,110 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/typejig/typejig/cli"
+	"github.com/typejig/typejig/internal/quicksnappy"
 	"github.com/typejig/typejig/internal/testenv"
 )
 
 var update = flag.Bool("update", false, "rewrite golden files and the generated parts of the docs")
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"typejig": main}) }
+const howToUpdate = "run scripts/test ./internal/e2e -update"
 
-// TestScripts runs testdata/script. Beside testscript's own commands, a script has:
-//
-//	exits CODE PROGRAM ARG...   run a program that must exit with CODE
-//	server NAME                 create a database on postgres, mysql or mariadb, and set $URL and $DATABASE
-//	sql SCRIPT|FILE.sql         run statements there
-//	query SQL                   print its rows
-//	later SCRIPT                start statements in another session, and do not wait for them
-//	psql URL FILE.sql           run statements in another PostgreSQL database
-//	blocked COUNT               wait until so many other sessions of the database wait for a lock
-//	duckdb FILE|- SQL|FILE.sql  run the DuckDB CLI
-//	python FILE ARG...          run a script that may use pyarrow
-//	copytree FROM TO            copy a folder, such as one under $ROOT
-func TestScripts(t *testing.T) {
-	root, err := os.Getwd()
-	if err != nil {
-		t.Fatal(err)
-	}
-	testscript.Run(t, testscript.Params{
-		Dir: "testdata/script", UpdateScripts: *update,
-		Setup: func(env *testscript.Env) error {
-			env.Setenv("ROOT", root)
-			env.Values[scriptKey{}] = &script{TB: env.T().(testing.TB)}
-			return nil
-		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": command((*script).exits), "server": command((*script).server), "sql": command((*script).sql),
-			"query": command((*script).query), "duckdb": command((*script).duckDB), "python": command((*script).python),
-			"copytree": command((*script).copyTree), "blocked": command((*script).blocked),
-			"later": command((*script).later), "psql": command((*script).psql),
-		},
-	})
+// root is the top of the repository.
+var root, _ = filepath.Abs("../..")
+
+// servers creates a database on each test server, by the name of its dialect.
+var servers = map[string]func(testing.TB) *testenv.Database{
+	"postgres": testenv.Postgres,
+	"mysql":    testenv.MySQL,
+	"mariadb":  testenv.MariaDB,
 }
 
-type scriptKey struct{}
+// TestMain puts the test binary on PATH as typejig, which spares linking a second program.
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"typejig": program}) }
 
-type script struct {
-	testing.TB
-	ts *testscript.TestScript
-	db *testenv.Database
+// program is a copy of the function main, which no package can import.
+func program() {
+	quicksnappy.Register()
+	os.Exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
-func command(run func(*script, []string)) func(*testscript.TestScript, bool, []string) {
-	return func(ts *testscript.TestScript, negated bool, args []string) {
-		if negated || len(args) == 0 {
-			ts.Fatalf("this command takes arguments, and no !")
-		}
-		s := ts.Value(scriptKey{}).(*script)
-		s.ts = ts
-		run(s, args)
+func TestProgramIsACopyOfMain(t *testing.T) {
+	_, body, found := strings.Cut(read(t, root, "main.go"), "\nfunc main() {")
+	if !found || !strings.Contains(read(t, "main_test.go"), "\nfunc program() {"+body) {
+		t.Errorf("give the function program the body of main:%s", body)
 	}
 }
 
-func (s *script) exits(args []string) {
-	code := 0
-	if exit, ok := errors.AsType[*exec.ExitError](s.ts.Exec(args[1], args[2:]...)); ok {
-		code = exit.ExitCode()
-	}
-	if strconv.Itoa(code) != args[0] {
-		s.ts.Fatalf("exit code %d, want %s", code, args[0])
-	}
-}
-
-func (s *script) server(args []string) {
-	s.db = servers[args[0]](s.TB)
-	s.ts.Setenv("URL", s.db.URL)
-	s.ts.Setenv("DATABASE", s.db.Name)
-	for name, value := range s.db.Address(s.TB) {
-		s.ts.Setenv(name, value)
-	}
-}
-
-func (s *script) text(arg string) string {
-	if strings.HasSuffix(arg, ".sql") {
-		return s.ts.ReadFile(arg)
-	}
-	return arg
-}
-
-func (s *script) print(text string) { _, _ = s.ts.Stdout().Write([]byte(text + "\n")) }
-
-func (s *script) sql(args []string) { s.db.Exec(s.TB, s.text(args[0])) }
-
-func (s *script) query(args []string) { s.print(s.db.Text(s.TB, s.text(args[0]))) }
-
-func (s *script) later(args []string) { s.db.Start(s.TB, args[0]) }
-
-func (s *script) psql(args []string) {
-	s.ts.Check(s.ts.Exec(os.Getenv("TYPEJIG_TEST_PSQL"), "-X", "-v", "ON_ERROR_STOP=1", "-f", args[1], args[0]))
-}
-
-func (s *script) blocked(args []string) {
-	query := `SELECT count(*) FROM information_schema.processlist WHERE db = DATABASE() AND state LIKE '%lock'`
-	if strings.HasPrefix(s.db.URL, "postgres") {
-		// Unlike pg_stat_activity, this is not frozen within a transaction.
-		query = `SELECT count(*) FROM pg_locks WHERE NOT granted
-			AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`
-	}
-	await(s.TB, "a session to block", func() bool { return s.db.Text(s.TB, query) == args[0] })
-}
-
-func (s *script) duckDB(args []string) {
-	file := ""
-	if args[0] != "-" {
-		file = s.ts.MkAbs(args[0])
-	}
-	s.print(testenv.DuckDB(s.TB, file, "SET file_search_path = '"+s.ts.MkAbs(".")+"';\n"+s.text(args[1])))
-}
-
-func (s *script) python(args []string) {
-	s.print(testenv.Python(s.TB, "import os, sys; os.chdir(sys.argv.pop(1))\n"+s.ts.ReadFile(args[0]), append([]string{s.ts.MkAbs(".")}, args[1:]...)...))
-}
-
-func (s *script) copyTree(args []string) {
-	s.ts.Check(os.CopyFS(s.ts.MkAbs(args[1]), os.DirFS(args[0])))
-}
-
-var servers = map[string]func(testing.TB) *testenv.Database{"postgres": testenv.Postgres, "mysql": testenv.MySQL, "mariadb": testenv.MariaDB}
-
-// typejig runs the program in a folder, and returns its standard output.
+// typejig runs the program in a folder, and returns its standard output. It must succeed.
 func typejig(t testing.TB, folder string, args ...string) string {
 	t.Helper()
 	var stderr strings.Builder
-	process := exec.Command("typejig", args...)
-	process.Dir, process.Stderr = folder, &stderr
-	out, err := process.Output()
+	command := exec.Command("typejig", args...)
+	command.Dir, command.Stderr = folder, &stderr
+	out, err := command.Output()
 	if err != nil {
 		t.Fatalf("typejig %s: %v\n%s", strings.Join(args, " "), err, cmp.Or(stderr.String(), string(out)))
 	}
 	return string(out)
+}
+
+// failing runs the program in a folder, and returns both its outputs as one. It must fail.
+func failing(t *testing.T, folder string, args ...string) string {
+	t.Helper()
+	p := start(t, folder, args...)
+	if p.Wait() == nil {
+		t.Fatalf("typejig %s did not fail:\n%s", strings.Join(args, " "), &p.output)
+	}
+	return p.output.String()
+}
+
+// process is a run of the program. Its output may be read once it has ended.
+type process struct {
+	*exec.Cmd
+	output strings.Builder
+}
+
+// start runs the program in a folder, and does not wait for it.
+func start(t *testing.T, folder string, args ...string) *process {
+	t.Helper()
+	p := &process{Cmd: exec.CommandContext(t.Context(), "typejig", args...)}
+	p.Dir, p.Stdout, p.Stderr = folder, &p.output, &p.output
+	if err := p.Start(); err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+// await returns once done is true, and fails the test after a minute.
+func await(t testing.TB, what string, done func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("still waiting for " + what)
+		}
+	}
+}
+
+// wantIn fails the test unless a text holds each fragment.
+func wantIn(t testing.TB, text string, fragments ...string) {
+	t.Helper()
+	for _, fragment := range fragments {
+		if !strings.Contains(text, fragment) {
+			t.Errorf("want %q in:\n%.2000s", fragment, text)
+		}
+	}
+}
+
+func present(path ...string) bool {
+	_, err := os.Stat(filepath.Join(path...))
+	return err == nil
 }
 
 func read(t testing.TB, path ...string) string {
@@ -162,7 +124,13 @@ func read(t testing.TB, path ...string) string {
 
 func write(t testing.TB, path, content string) {
 	t.Helper()
-	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(content), 0o666)); err != nil {
+	err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(content), 0o666))
+	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+func writeProject(t testing.TB, folder, content string) {
+	t.Helper()
+	write(t, filepath.Join(folder, "typejig.yaml"), content)
 }
