@@ -1,0 +1,1 @@
+rules: [{match: {name: email}, target: {drop: true}}]

@@ -1,0 +1,1 @@
+types: [{when: type == "int64", target_type: HUGEINT}]
