@@ -21,7 +21,9 @@ var Format = export.Format{NewWriter: newWriter, Read: read}
 var errDamaged = errors.New("the CSV part is not as typejig writes it: export again")
 
 // read takes only what the writer gives.
-func read(_ context.Context, file export.File, encoding export.Encoding, scan export.Scan, rows *export.Rows) (err error) {
+func read(
+	_ context.Context, file export.File, encoding export.Encoding, scan export.Scan, rows *export.Rows,
+) (err error) {
 	var text io.Reader = file
 	if encoding.Compression == "gzip" {
 		if text, err = gzip.NewReader(file); err != nil {

@@ -22,7 +22,8 @@ func Check(layout schema.Layout) (findings []schema.Finding) {
 		if m.Type.Kind.IsNested() {
 			findings = append(findings, schema.Finding{
 				Severity: schema.Error, Code: "nested_in_csv", Column: m.Source.Name,
-				Message: "a CSV file cannot hold a " + string(m.Type.Kind), Fix: "set type: json, or file_format: parquet",
+				Message: "a CSV file cannot hold a " + string(m.Type.Kind),
+				Fix:     "set type: json, or file_format: parquet",
 			})
 		}
 	}
@@ -50,7 +51,8 @@ func newWriter(out io.Writer, layout schema.Layout, encoding export.Encoding) (e
 		w.out = w.compressor
 	}
 	for i, m := range layout.Columns {
-		w.columns = append(w.columns, column{convert.NewSpeller(m.Type), encoding.SpreadsheetSafe && m.Type.Kind.IsText()})
+		guarded := encoding.SpreadsheetSafe && m.Type.Kind.IsText()
+		w.columns = append(w.columns, column{convert.NewSpeller(m.Type), guarded})
 		if i > 0 {
 			w.text = append(w.text, ',')
 		}
@@ -90,7 +92,8 @@ func (w *writer) Close() error {
 func appendCell(text, cell []byte, guarded bool) []byte {
 	formula := guarded && looksLikeFormula(cell)
 	// Some loaders trim bare cells, and take a leading backslash for NULL or the end of data.
-	if len(cell) > 0 && !formula && !bytes.ContainsAny(cell, ",\"\r\n") && cell[0] > ' ' && cell[0] != '\\' && cell[len(cell)-1] > ' ' {
+	plainEnds := len(cell) > 0 && cell[0] > ' ' && cell[0] != '\\' && cell[len(cell)-1] > ' '
+	if plainEnds && !formula && !bytes.ContainsAny(cell, ",\"\r\n") {
 		return append(text, cell...)
 	}
 	text = append(text, '"')

@@ -51,7 +51,9 @@ func openCSV(in input, options Options) (*csvFile, error) {
 	f := &csvFile{input: in, Head: sniff.Detect(start, known), options: options}
 	switch {
 	case f.HasHeader && strings.Contains(strings.Join(f.First.Cells, ""), "\x00"):
-		return nil, fmt.Errorf("%s line %d holds NUL bytes: if it is UTF-16 text, give --encoding or read: {encoding: ...} as utf-16le or utf-16be", in.name, f.First.Line)
+		return nil, fmt.Errorf("%s line %d holds NUL bytes: "+
+			"if it is UTF-16 text, give --encoding or read: {encoding: ...} as utf-16le or utf-16be",
+			in.name, f.First.Line)
 	case f.width() > maxColumns:
 		return nil, fmt.Errorf("%s has more than the limit of %d columns", in.name, maxColumns)
 	}
@@ -66,10 +68,16 @@ func (f *csvFile) query() string {
 		columns[i] = fmt.Sprintf("c%d: 'VARCHAR'", i)
 	}
 	quote := literal(strings.Trim(string(f.Quote), "\x00"))
-	return fmt.Sprintf(`FROM read_csv(%[1]s, auto_detect = false, hive_partitioning = false, compression = 'none', parallel = %[9]t,
-		header = false, skip = %[2]d, delim = %s, quote = %s, escape = %[4]s, allow_quoted_nulls = false,
-		strict_mode = %t, null_padding = %t, max_line_size = %d, buffer_size = %[7]d, columns = {%s})`,
-		pathLiteral(f.path), f.Skip, literal(string(f.Delimiter)), quote, !f.lenient, f.lenient, maxRowBytes, strings.Join(columns, ", "), !f.lenient)
+	strict := !f.lenient
+	return "FROM read_csv(" + strings.Join([]string{
+		pathLiteral(f.path),
+		"auto_detect = false, hive_partitioning = false, compression = 'none'",
+		fmt.Sprintf("header = false, skip = %d, delim = %s", f.Skip, literal(string(f.Delimiter))),
+		fmt.Sprintf("quote = %s, escape = %[1]s, allow_quoted_nulls = false", quote),
+		fmt.Sprintf("strict_mode = %t, parallel = %t, null_padding = %t", strict, strict, f.lenient),
+		fmt.Sprintf("max_line_size = %d, buffer_size = %[1]d", maxRowBytes),
+		"columns = {" + strings.Join(columns, ", ") + "}",
+	}, ", ") + ")"
 }
 
 // scan calls use for each row of data, and counts them.
@@ -152,12 +160,17 @@ func (f *csvFile) diagnose() error {
 		case size > maxRowBytes:
 			return f.tooLong(r.Line)
 		case errors.Is(err, csv.ErrQuote):
-			return fmt.Errorf(`%s line %d: a quoted value is not closed, or text follows it: write a quote inside a value twice, or set read: {quote: ""} if the file has no quoting`, f.name, r.Line)
+			return fmt.Errorf("%s line %d: a quoted value is not closed, or text follows it: "+
+				`write a quote inside a value twice, or set read: {quote: ""} if the file has no quoting`,
+				f.name, r.Line)
 		case err == nil && len(r.Cells) > f.width() && r.Line <= maxPreamble && !r.Empty():
-			return fmt.Errorf("%s line %d has %d cells, but line %d has %d: if line %[2]d is the header, set read: {skip: %[6]d}; if not, mend the row, or set delimiter under read if it is not %q",
+			return fmt.Errorf("%s line %d has %d cells, but line %d has %d: "+
+				"if line %[2]d is the header, set read: {skip: %[6]d}; "+
+				"if not, mend the row, or set delimiter under read if it is not %q",
 				f.name, r.Line, len(r.Cells), f.First.Line, f.width(), r.Line-1, string(f.Delimiter))
 		case err == nil && len(r.Cells) != f.width() && !r.Empty():
-			return fmt.Errorf("%s line %d has %d cells, but line %d has %d: mend the row, or set delimiter or skip under read if %q is not the delimiter or line %[4]d not the header",
+			return fmt.Errorf("%s line %d has %d cells, but line %d has %d: mend the row, "+
+				"or set delimiter or skip under read if %q is not the delimiter or line %[4]d not the header",
 				f.name, r.Line, len(r.Cells), f.First.Line, f.width(), string(f.Delimiter))
 		}
 		return nil

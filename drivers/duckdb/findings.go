@@ -12,7 +12,10 @@ import (
 )
 
 func warning(file, code, message, fix string) schema.Finding {
-	return schema.Finding{Severity: schema.Warning, Code: code, Message: message, Fix: fix, Position: schema.Position{File: file}}
+	return schema.Finding{
+		Severity: schema.Warning, Code: code, Message: message, Fix: fix,
+		Position: schema.Position{File: file},
+	}
 }
 
 // distinctNames names an empty header by its place, and numbers a repeated one.
@@ -37,7 +40,8 @@ func distinctNames(file string, written []string) (names []string, findings []sc
 		if name != "" {
 			fault = fmt.Sprintf("repeats the name %q", name)
 		}
-		findings = append(findings, warning(file, "header_name", fmt.Sprintf("column %d %s, so it is called %q", i+1, fault, names[i]), "rename it in an override"))
+		message := fmt.Sprintf("column %d %s, so it is called %q", i+1, fault, names[i])
+		findings = append(findings, warning(file, "header_name", message, "rename it in an override"))
 	}
 	return names, findings
 }
@@ -46,9 +50,11 @@ func distinctNames(file string, written []string) (names []string, findings []sc
 func partitionFindings(paths []string, columns []schema.Column) (findings []schema.Finding) {
 	for folder := range strings.SplitSeq(filepath.Dir(paths[0]), string(filepath.Separator)) {
 		key, _, isPartition := strings.Cut(folder, "=")
-		if isPartition && slices.ContainsFunc(paths, func(path string) bool { return !strings.Contains(path, folder+string(filepath.Separator)) }) &&
-			!slices.ContainsFunc(columns, func(c schema.Column) bool { return strings.EqualFold(c.Name, key) }) {
-			findings = append(findings, warning(paths[0], "partition_folders", fmt.Sprintf("%q is only in the names of the folders, so it is not exported", key),
+		elsewhere := func(path string) bool { return !strings.Contains(path, folder+string(filepath.Separator)) }
+		namedByKey := func(c schema.Column) bool { return strings.EqualFold(c.Name, key) }
+		if isPartition && slices.ContainsFunc(paths, elsewhere) && !slices.ContainsFunc(columns, namedByKey) {
+			message := fmt.Sprintf("%q is only in the names of the folders, so it is not exported", key)
+			findings = append(findings, warning(paths[0], "partition_folders", message,
 				"write the files with their partition columns, or export each folder by itself"))
 		}
 	}
@@ -78,7 +84,8 @@ func (d *differences) note(file string, names []string, columns []schema.Column)
 	}
 	for _, c := range columns {
 		if was, ok := before[c.Name]; ok && was.Native != infer.Empty && !was.Type.Equal(c.Type) {
-			finding := warning(file, "files_differ", fmt.Sprintf("this file widens it from %s to %s", was.Type, c.Type), "")
+			message := fmt.Sprintf("this file widens it from %s to %s", was.Type, c.Type)
+			finding := warning(file, "files_differ", message, "")
 			finding.Column = c.Name
 			d.widened = append(d.widened, finding)
 		}

@@ -74,7 +74,8 @@ func (s *spool) prepare(ctx context.Context, path string, stdin io.Reader, optio
 	}
 	if transcoded {
 		// A decoder writes U+FFFD for bytes that its encoding does not have.
-		err = in.checkText(func(line []byte) bool { return !bytes.ContainsRune(line, utf8.RuneError) }, cmp.Or(options.Encoding, "UTF-16"))
+		decoded := func(line []byte) bool { return !bytes.ContainsRune(line, utf8.RuneError) }
+		err = in.checkText(decoded, cmp.Or(options.Encoding, "UTF-16"))
 	}
 	return in, err
 }
@@ -108,7 +109,8 @@ func newDecoder(name string) (transform.Transformer, error) {
 	if name != "" {
 		var err error
 		if chosen, err = htmlindex.Get(name); err != nil {
-			return nil, fmt.Errorf("unknown encoding %q: write a name such as windows-1252, latin1, utf-16le or shift_jis", name)
+			const examples = "windows-1252, latin1, utf-16le or shift_jis"
+			return nil, fmt.Errorf("unknown encoding %q: write a name such as %s", name, examples)
 		}
 	}
 	if chosen == unicode.UTF8 {
@@ -183,7 +185,8 @@ func (in input) checkText(valid func(line []byte) bool, encoding string) error {
 			return nil // the caller's own pass reports a row's size
 		}
 		if !valid(line) {
-			return fmt.Errorf("%s line %d is not valid %s: name the file's encoding with --encoding or read: {encoding: ...}, such as windows-1252",
+			return fmt.Errorf("%s line %d is not valid %s: "+
+				"name the file's encoding with --encoding or read: {encoding: ...}, such as windows-1252",
 				in.name, number, encoding)
 		}
 		number++

@@ -39,7 +39,8 @@ func (f *jsonFile) scan(ctx context.Context, use func(object []byte) error) erro
 	if f.isArray {
 		format = "array"
 	}
-	query := fmt.Sprintf(`FROM read_json_objects(%s, format = '%s', hive_partitioning = false, compression = 'uncompressed', maximum_object_size = %d)`,
+	query := fmt.Sprintf(`FROM read_json_objects(%s, format = '%s', hive_partitioning = false,
+		compression = 'uncompressed', maximum_object_size = %d)`,
 		pathLiteral(f.path), format, maxRowBytes)
 	f.rows = 0
 	err := stream(ctx, query, 1, func(cells [][]byte) error {
@@ -122,7 +123,8 @@ func (f *jsonFile) seek(row int64) (start, size int64, err error) {
 		if decoder.PeekKind() == ']' && decoder.StackDepth() == 1 {
 			_, err = decoder.ReadToken()
 			if decoder.PeekKind() != jsontext.KindInvalid {
-				return decoder.InputOffset(), 0, &jsontext.SyntacticError{Err: errors.New("more follows the array; each row must be an object")}
+				trailing := errors.New("more follows the array; each row must be an object")
+				return decoder.InputOffset(), 0, &jsontext.SyntacticError{Err: trailing}
 			}
 			continue
 		}

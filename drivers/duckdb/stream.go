@@ -40,7 +40,8 @@ func stream(ctx context.Context, query string, columns int, use func(cells [][]b
 	}
 	var result capi.Result
 	defer capi.DestroyResult(&result)
-	if capi.ExecutePreparedStreaming(statement, &result) == capi.StateError { //nolint:staticcheck // nothing else streams
+	state := capi.ExecutePreparedStreaming(statement, &result) //nolint:staticcheck // nothing else streams
+	if state == capi.StateError {
 		return readError(capi.ResultError(&result))
 	}
 	vectors, cells := make([]textVector, columns), make([][]byte, columns)

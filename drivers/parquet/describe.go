@@ -28,7 +28,8 @@ func Describe(file export.File) (columns []schema.Column, rows int64, err error)
 	}
 	for i := range f.Manifest.Fields {
 		field := &f.Manifest.Fields[i]
-		c := schema.Column{Name: field.Field.Name, Nullable: field.Field.Nullable, Native: nativeOf(f.parquet.Root().Field(i))}
+		native := nativeOf(f.parquet.Root().Field(i))
+		c := schema.Column{Name: field.Field.Name, Nullable: field.Field.Nullable, Native: native}
 		if c.Type, err = f.typeOf(field, 0); err == nil {
 			err = c.Type.Validate()
 		}
@@ -62,7 +63,10 @@ func recall(c *schema.Column, stored arrow.Field) {
 	}
 	if duration, ok := stored.Type.(*arrow.DurationType); ok {
 		c.Native = duration.String()
-		c.Advice = &schema.Finding{Severity: schema.Warning, Code: "native_type", Message: fmt.Sprintf("a duration is exported as its count of %s", duration.Unit)}
+		c.Advice = &schema.Finding{
+			Severity: schema.Warning, Code: "native_type",
+			Message: fmt.Sprintf("a duration is exported as its count of %s", duration.Unit),
+		}
 	}
 	spelling, _ := stored.Metadata.GetValue("typejig.type")
 	recorded, err := schema.ParseType(spelling)
@@ -92,10 +96,12 @@ func nativeOf(node pqschema.Node) string {
 }
 
 var kinds = map[arrow.Type]schema.Kind{
-	arrow.NULL: schema.String, arrow.BOOL: schema.Bool, arrow.INT8: schema.Int8, arrow.INT16: schema.Int16, arrow.INT32: schema.Int32,
-	arrow.INT64: schema.Int64, arrow.UINT8: schema.Int16, arrow.UINT16: schema.Int32, arrow.UINT32: schema.Int64, arrow.UINT64: schema.Uint64,
-	arrow.FLOAT16: schema.Float32, arrow.FLOAT32: schema.Float32, arrow.FLOAT64: schema.Float64, arrow.STRING: schema.String,
-	arrow.BINARY: schema.Binary, arrow.DATE32: schema.Date, arrow.TIME32: schema.Time, arrow.TIME64: schema.Time,
+	arrow.NULL: schema.String, arrow.BOOL: schema.Bool,
+	arrow.INT8: schema.Int8, arrow.INT16: schema.Int16, arrow.INT32: schema.Int32, arrow.INT64: schema.Int64,
+	arrow.UINT8: schema.Int16, arrow.UINT16: schema.Int32, arrow.UINT32: schema.Int64, arrow.UINT64: schema.Uint64,
+	arrow.FLOAT16: schema.Float32, arrow.FLOAT32: schema.Float32, arrow.FLOAT64: schema.Float64,
+	arrow.STRING: schema.String, arrow.BINARY: schema.Binary,
+	arrow.DATE32: schema.Date, arrow.TIME32: schema.Time, arrow.TIME64: schema.Time,
 }
 
 // typeOf reads a map as a list of its keys and values.
@@ -138,7 +144,8 @@ func (f *openFile) leafType(field *pqarrow.SchemaField) (schema.Type, error) {
 	}
 	switch stored := stored.(type) {
 	case arrow.DecimalType:
-		return schema.Type{Kind: schema.Decimal, Precision: int(stored.GetPrecision()), Scale: int(stored.GetScale())}, nil
+		precision, scale := int(stored.GetPrecision()), int(stored.GetScale())
+		return schema.Type{Kind: schema.Decimal, Precision: precision, Scale: scale}, nil
 	case *arrow.FixedSizeBinaryType:
 		return schema.Type{Kind: schema.Binary, Length: stored.ByteWidth}, nil
 	case *arrow.TimestampType:

@@ -57,7 +57,8 @@ func structAppender(stored, wanted schema.Type) appender {
 	for f, field := range wanted.Fields {
 		places[f] = slices.IndexFunc(stored.Fields, func(s schema.Field) bool { return s.Name == field.Name })
 		if places[f] < 0 {
-			places[f] = slices.IndexFunc(stored.Fields, func(s schema.Field) bool { return strings.EqualFold(s.Name, field.Name) })
+			inAnyCase := func(s schema.Field) bool { return strings.EqualFold(s.Name, field.Name) }
+			places[f] = slices.IndexFunc(stored.Fields, inAnyCase)
 		}
 		if places[f] >= 0 {
 			fields[f] = newAppender(stored.Fields[places[f]].Type, field.Type)

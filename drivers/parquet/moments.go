@@ -19,12 +19,16 @@ const (
 )
 
 var momentLayouts = map[schema.Kind]string{
-	schema.Time: "15:04:05.999999999", schema.Timestamp: "2006-01-02T15:04:05.999999999", schema.TimestampTZ: time.RFC3339Nano,
+	schema.Time:        "15:04:05.999999999",
+	schema.Timestamp:   "2006-01-02T15:04:05.999999999",
+	schema.TimestampTZ: time.RFC3339Nano,
 }
 
 // appendInterval knows Parquet's INTERVAL: months, days and milliseconds, each in four bytes.
 func appendInterval(value []byte, out *vector.Vector) {
-	months, days, millis := binary.LittleEndian.Uint32(value), binary.LittleEndian.Uint32(value[4:]), binary.LittleEndian.Uint32(value[8:])
+	months := binary.LittleEndian.Uint32(value)
+	days := binary.LittleEndian.Uint32(value[4:])
+	millis := binary.LittleEndian.Uint32(value[8:])
 	out.Bytes = convert.AppendInterval(out.Bytes, int32(months), int32(days), int64(millis)*1000)
 	out.EndBytes()
 }

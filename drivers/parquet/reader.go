@@ -24,10 +24,12 @@ const (
 )
 
 // Format is how exports write and read Parquet parts.
-var Format = export.Format{NewWriter: newWriter, Describe: Describe, Read: func(ctx context.Context, file export.File, _ export.Encoding, scan export.Scan, rows *export.Rows) error {
+var Format = export.Format{NewWriter: newWriter, Describe: Describe, Read: readPart}
+
+func readPart(ctx context.Context, file export.File, _ export.Encoding, scan export.Scan, rows *export.Rows) error {
 	_, err := Read(ctx, file, scan, rows)
 	return err
-}}
+}
 
 type openFile struct {
 	*pqarrow.FileReader
@@ -43,7 +45,8 @@ func open(source export.File) (*openFile, error) {
 		return nil, fmt.Errorf("not a whole Parquet file: %w", err)
 	}
 	f := &openFile{parquet: reader.MetaData().Schema}
-	// Parquet's own types decide. pqarrow would apply the stored Arrow schema, and fails on a JSON column with metadata.
+	// Parquet's own types decide. pqarrow would apply the stored Arrow schema,
+	// and fails on a JSON column with metadata.
 	for _, entry := range reader.MetaData().KeyValueMetadata() {
 		if entry.Key == "ARROW:schema" {
 			entry.Key, f.stored = "", storedSchema(entry.GetValue())

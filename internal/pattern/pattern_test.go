@@ -9,8 +9,14 @@ import (
 
 func TestMatch(t *testing.T) {
 	for pair, want := range map[[2]string]bool{
-		{"*_at", "Created_AT"}: true, {"*_at", "created_at_utc"}: false, {"a?c", "aéc"}: true, {"tinyint(1)", "tinyint(1)"}: true,
-		{"int[]", "int[]"}: true, {"[ab]", "a"}: false, {"/^amt|total$/", "SubTotal"}: true, {"*", ""}: true,
+		{"*_at", "Created_AT"}:        true,
+		{"*_at", "created_at_utc"}:    false,
+		{"a?c", "aéc"}:                true,
+		{"tinyint(1)", "tinyint(1)"}:  true,
+		{"int[]", "int[]"}:            true,
+		{"[ab]", "a"}:                 false,
+		{"/^amt|total$/", "SubTotal"}: true,
+		{"*", ""}:                     true,
 	} {
 		if set, err := Compile(pair[0]); err != nil || set.Match(pair[1]) != want {
 			t.Errorf("%q against %q: want %t (%v)", pair[0], pair[1], want, err)
@@ -26,7 +32,8 @@ func FuzzGlobsAgreeWithRegexps(f *testing.F) {
 		if err != nil || isRegexp(glob) || !utf8.ValidString(glob) || !utf8.ValidString(value) {
 			return
 		}
-		same := regexp.MustCompile(`(?s)^` + strings.NewReplacer(`\*`, ".*", `\?`, ".", `\\`, `\\`).Replace(regexp.QuoteMeta(strings.ToLower(glob))) + `$`)
+		wildcards := strings.NewReplacer(`\*`, ".*", `\?`, ".", `\\`, `\\`)
+		same := regexp.MustCompile(`(?s)^` + wildcards.Replace(regexp.QuoteMeta(strings.ToLower(glob))) + `$`)
 		if got := set.Match(value); got != same.MatchString(strings.ToLower(value)) {
 			t.Errorf("%q against %q: got %t", glob, value, got)
 		}

@@ -11,6 +11,18 @@ import (
 	"time"
 )
 
+const pgBouncerConfig = `[databases]
+* = host=%s port=%s user=%s password=%s
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = %d
+unix_socket_dir =
+auth_type = any
+pool_mode = transaction
+default_pool_size = 3
+server_round_robin = 1
+`
+
 // PgBouncer returns a PostgreSQL database as it is reached through a pool in transaction mode.
 func PgBouncer(t testing.TB, db *Database) *Database {
 	t.Helper()
@@ -21,8 +33,7 @@ func PgBouncer(t testing.TB, db *Database) *Database {
 	}
 	address := probe.Addr().(*net.TCPAddr)
 	_ = probe.Close()
-	config := fmt.Sprintf("[databases]\n* = host=%s port=%s user=%s password=%s\n[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = %d\n"+
-		"unix_socket_dir =\nauth_type = any\npool_mode = transaction\ndefault_pool_size = 3\nserver_round_robin = 1\n",
+	config := fmt.Sprintf(pgBouncerConfig,
 		server["HOST"], server["PORT"], server["USER"], server["PASSWORD"], address.Port)
 	if os.Geteuid() == 0 {
 		config += "user = nobody\n"

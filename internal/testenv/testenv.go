@@ -24,7 +24,10 @@ import (
 // separated by "|", NULL is shown as NULL, and the time zone is UTC.
 func DuckDB(t testing.TB, databaseFile, script string) string {
 	t.Helper()
-	args := []string{"-init", os.DevNull, "-batch", "-bail", "-list", "-noheader", "-nullvalue", "NULL", "-cmd", "SET TimeZone = 'UTC'"}
+	args := []string{
+		"-init", os.DevNull, "-batch", "-bail",
+		"-list", "-noheader", "-nullvalue", "NULL", "-cmd", "SET TimeZone = 'UTC'",
+	}
 	if databaseFile != "" {
 		args = append(args, databaseFile)
 	}
@@ -73,7 +76,8 @@ func lookup(t testing.TB, variable, engine string) string {
 	t.Helper()
 	value := os.Getenv(variable)
 	if value == "" {
-		t.Skipf("%s is not set: run scripts/test, or \"scripts/engines start DIR %s && source DIR/env\"", variable, engine)
+		start := "scripts/engines start DIR " + engine + " && source DIR/env"
+		t.Skipf("%s is not set: run scripts/test, or %q", variable, start)
 	}
 	return value
 }
@@ -98,6 +102,11 @@ func S3(t testing.TB) (folder string, environment []string) {
 		t.Fatal(err)
 	}
 	secret, _ := u.User.Password()
-	return "s3://lake/" + rand.Text() + "?use_path_style=true&endpoint=http://" + u.Host,
-		[]string{"AWS_ACCESS_KEY_ID=" + u.User.Username(), "AWS_SECRET_ACCESS_KEY=" + secret, "AWS_REGION=us-east-1", "AWS_EC2_METADATA_DISABLED=true"}
+	folder = "s3://lake/" + rand.Text() + "?use_path_style=true&endpoint=http://" + u.Host
+	return folder, []string{
+		"AWS_ACCESS_KEY_ID=" + u.User.Username(),
+		"AWS_SECRET_ACCESS_KEY=" + secret,
+		"AWS_REGION=us-east-1",
+		"AWS_EC2_METADATA_DISABLED=true",
+	}
 }

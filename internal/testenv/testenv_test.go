@@ -37,7 +37,8 @@ func TestDatabases(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			for _, user := range []*url.Userinfo{url.UserPassword(u.User.Username(), "wrong"), url.User(u.User.Username())} {
+			name := u.User.Username()
+			for _, user := range []*url.Userinfo{url.UserPassword(name, "wrong"), url.User(name)} {
 				u.User = user
 				if s, err := server.connect(t.Context(), u); err == nil {
 					t.Errorf("logged in as %s", user)

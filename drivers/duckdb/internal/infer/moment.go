@@ -20,7 +20,9 @@ const (
 )
 
 // notDayFirst are the regions where the month or the year comes first, or where usage is mixed.
-var notDayFirst = strings.Fields("US AS FM GU MH MP PA PH PR PW UM VI BZ CA GH KE ZA AF BT CN HU IR JP KP KR LT MN NP SE TW")
+var notDayFirst = strings.Fields(`
+	US AS FM GU MH MP PA PH PR PW UM VI BZ CA GH KE ZA
+	AF BT CN HU IR JP KP KR LT MN NP SE TW`)
 
 func orderOf(tag language.Tag) dateOrder {
 	base, _ := tag.Base()
@@ -59,7 +61,10 @@ func newMasks(locale string) (masks []*mask) {
 		add(strings.ReplaceAll("M/d/yyyy", "/", separator), monthFirst)
 		add(strings.ReplaceAll("yyyy/M/d", "/", separator), anyOrder)
 	}
-	for _, date := range []string{"d MMM yyyy", "d. MMM yyyy", "d-MMM-yyyy", "MMM d, yyyy", "MMM d yyyy", "d/M/yy", "M/d/yy", "dd.MM.yy", "d-MMM-yy"} {
+	for _, date := range []string{
+		"d MMM yyyy", "d. MMM yyyy", "d-MMM-yyyy", "MMM d, yyyy", "MMM d yyyy",
+		"d/M/yy", "M/d/yy", "dd.MM.yy", "d-MMM-yy",
+	} {
 		add(date, anyOrder)
 	}
 	return masks
@@ -135,7 +140,8 @@ func (m *moments) column(rules *Rules) (c schema.Column, found bool) {
 	}
 	masks := m.masks
 	if len(masks) > 1 && rules.order != anyOrder {
-		masks = slices.DeleteFunc(slices.Clone(masks), func(m *mask) bool { return m.order != rules.order && m.order != anyOrder })
+		inOtherOrder := func(m *mask) bool { return m.order != rules.order && m.order != anyOrder }
+		masks = slices.DeleteFunc(slices.Clone(masks), inOtherOrder)
 	}
 	if len(masks) == 0 {
 		return c, false
@@ -143,7 +149,8 @@ func (m *moments) column(rules *Rules) (c schema.Column, found bool) {
 	first := masks[0]
 	fix := fmt.Sprintf("set type: %s and mask: %q", first.kind, first.letters)
 	if !strings.Contains(first.letters, "yyyy") {
-		return advised("ambiguous_date", "the values look like dates without a century, so they stay text", fix+" or another that suits them"), true
+		const noCentury = "the values look like dates without a century, so they stay text"
+		return advised("ambiguous_date", noCentury, fix+" or another that suits them"), true
 	}
 	if i := slices.IndexFunc(masks, func(other *mask) bool { return other.order != first.order }); i >= 0 {
 		return advised("ambiguous_date", "the dates could have the day or the month first, so they stay text",

@@ -29,7 +29,10 @@ func (s *Sheet) AddFile(names []string, delimiter rune) []*Cells {
 	for i, name := range names {
 		key := strings.ToLower(name)
 		if s.byName[key] == nil {
-			s.byName[key] = &Cells{name: name, rules: s.rules, isText: !s.rules.infers, numbers: make([]numbers, len(s.rules.styles))}
+			s.byName[key] = &Cells{
+				name: name, rules: s.rules, isText: !s.rules.infers,
+				numbers: make([]numbers, len(s.rules.styles)),
+			}
 			s.columns = append(s.columns, s.byName[key])
 		}
 		columns[i] = s.byName[key]
@@ -154,16 +157,19 @@ func (c *Cells) column(commaCountry bool) schema.Column {
 }
 
 func (c *Cells) numberColumn(commaCountry bool) schema.Column {
-	const twoReadings = "in numbers such as 1,234 or 1.234 the mark could group thousands or start the decimals, so they stay text"
+	const twoReadings = "in numbers such as 1,234 or 1.234 the mark could group thousands or start the decimals, " +
+		"so they stay text"
 	chosen := c.firstStyle()
 	if c.rules.locale == "" {
 		point, comma := &c.numbers[0], &c.numbers[1]
 		bothFit := !point.refuted && !comma.refuted && (point.grouped || (comma.grouped && commaCountry))
 		if bothFit || (point.refuted && comma.scale == 0) {
-			return advised("ambiguous_number", twoReadings, "set read.locale, such as en-US or de, or give the column a type and a locale")
+			const fix = "set read.locale, such as en-US or de, or give the column a type and a locale"
+			return advised("ambiguous_number", twoReadings, fix)
 		}
 	} else if chosen == 1 && len(c.numbers) > 2 && !c.numbers[2].refuted {
-		return advised("ambiguous_number", twoReadings, fmt.Sprintf(`%s writes neither with a point: give the column a type, and decimal_symbol or grouping_symbol: "."`, c.rules.locale))
+		const fix = `%s writes neither with a point: give the column a type, and decimal_symbol or grouping_symbol: "."`
+		return advised("ambiguous_number", twoReadings, fmt.Sprintf(fix, c.rules.locale))
 	}
 	s := c.rules.styles[chosen]
 	column := c.numbers[chosen].column(s)

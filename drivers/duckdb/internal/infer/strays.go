@@ -52,6 +52,7 @@ func (s *strays) column() schema.Column {
 	if s.codes || s.others == 0 || s.others >= s.numbers {
 		return typed(schema.String)
 	}
-	return advised("mostly_numbers", fmt.Sprintf("most values are numbers, but %q is not, so they stay text", s.example),
+	message := fmt.Sprintf("most values are numbers, but %q is not, so they stay text", s.example)
+	return advised("mostly_numbers", message,
 		"set read.null_values if it means NULL, or give the column a type, with a mask or locale that reads it")
 }

@@ -27,7 +27,14 @@ const (
 	isObject
 )
 
-var natives = map[sorts]string{0: Empty, isBool: "boolean", isNumber: "number", isString: "string", isArray: "array", isObject: "object"}
+var natives = map[sorts]string{
+	0:        Empty,
+	isBool:   "boolean",
+	isNumber: "number",
+	isString: "string",
+	isArray:  "array",
+	isObject: "object",
+}
 
 // value is what is known of the JSON values at one path.
 type value struct {
@@ -122,7 +129,8 @@ func (v *value) structColumn(rules *Rules) schema.Column {
 func (v *value) appendKeys(keys []schema.Key, path string, rules *Rules) []schema.Key {
 	for _, name := range v.keys() {
 		f, fieldPath := v.fields[name], schema.MemberPath(path, name)
-		keys = f.appendKeys(append(keys, schema.Key{Path: fieldPath, Name: name, Kind: f.kind(rules)}), fieldPath, rules)
+		keys = append(keys, schema.Key{Path: fieldPath, Name: name, Kind: f.kind(rules)})
+		keys = f.appendKeys(keys, fieldPath, rules)
 	}
 	if v.element != nil {
 		keys = v.element.appendKeys(keys, schema.MemberPath(path, "[]"), rules)

@@ -22,12 +22,14 @@ type Value any
 // Parse takes an empty file for an empty mapping.
 func Parse(content []byte) (Document, error) {
 	var root yaml.Node
-	content = bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n")) // the parser takes CRLF after a comment for two lines
+	// The parser takes CRLF after a comment for two lines.
+	content = bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))
 	if err := yaml.Unmarshal(content, &root); err != nil {
 		return Document{}, err
 	}
 	if root.Kind == 0 { // it has at most comments
-		root = yaml.Node{Kind: yaml.DocumentNode, HeadComment: string(content), Content: []*yaml.Node{{Kind: yaml.MappingNode}}}
+		empty := &yaml.Node{Kind: yaml.MappingNode}
+		root = yaml.Node{Kind: yaml.DocumentNode, HeadComment: string(content), Content: []*yaml.Node{empty}}
 	}
 	if budget := maxValues; !within(&root, &budget) {
 		return Document{}, fmt.Errorf("the editor takes at most %d values in a file", maxValues)
@@ -37,7 +39,8 @@ func Parse(content []byte) (Document, error) {
 
 func within(node *yaml.Node, budget *int) bool {
 	*budget--
-	return *budget > 0 && !slices.ContainsFunc(resolved(node).Content, func(child *yaml.Node) bool { return !within(child, budget) })
+	exceeds := func(child *yaml.Node) bool { return !within(child, budget) }
+	return *budget > 0 && !slices.ContainsFunc(resolved(node).Content, exceeds)
 }
 
 func resolved(node *yaml.Node) *yaml.Node {

@@ -52,7 +52,8 @@ func (e Edit) apply(node *yaml.Node, path []any) error {
 		if merged == nil && e.removes() {
 			return nil
 		}
-		node.Content = append(node.Content, &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: key}, detached(merged))
+		keyNode := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: key}
+		node.Content = append(node.Content, keyNode, detached(merged))
 	}
 	value := node.Content[at+1]
 	if len(path) > 1 {
@@ -107,11 +108,13 @@ func (e Edit) set(node *yaml.Node) error {
 		node.Style = yaml.FlowStyle
 	}
 	for i, item := range node.Content { // an item that stays keeps its comments
-		if kept := slices.IndexFunc(old.Content, func(o *yaml.Node) bool { return o.Value == item.Value }); kept >= 0 && old.Kind == yaml.SequenceNode && item.Value != "" {
+		kept := slices.IndexFunc(old.Content, func(o *yaml.Node) bool { return o.Value == item.Value })
+		if kept >= 0 && old.Kind == yaml.SequenceNode && item.Value != "" {
 			node.Content[i] = old.Content[kept]
 		}
 	}
-	node.Anchor, node.HeadComment, node.LineComment, node.FootComment = old.Anchor, old.HeadComment, old.LineComment, old.FootComment
+	node.Anchor = old.Anchor
+	node.HeadComment, node.LineComment, node.FootComment = old.HeadComment, old.LineComment, old.FootComment
 	return nil
 }
 

@@ -67,7 +67,9 @@ func respace(encoded, original string) string {
 	for text := range strings.Lines(encoded) {
 		key := essence(text)
 		if same := written[key]; len(same) > 0 {
-			if same[0].afterBlank && out.Len() > 0 && !strings.HasSuffix(out.String(), "\n\n") && !strings.HasSuffix(out.String(), ":\n") {
+			above := out.String()
+			roomForBlank := above != "" && !strings.HasSuffix(above, "\n\n") && !strings.HasSuffix(above, ":\n")
+			if same[0].afterBlank && roomForBlank {
 				out.WriteString("\n")
 			}
 			text, written[key] = text[:len(text)-len(strings.TrimLeft(text, " "))]+same[0].text+"\n", same[1:]
