@@ -4,6 +4,45 @@ proof: executed
 identifiers:
   quote: '"'
 
+# The rules see each element of a list, an array or a map, and each member of a struct or a union.
+native:
+  - {when: name == "boolean", type: bool, examples: [BOOLEAN]}
+  - {when: name == "tinyint", type: int8, examples: [TINYINT]}
+  - {when: 'name in ["smallint", "utinyint"]', type: int16, examples: [SMALLINT, UTINYINT]}
+  - {when: 'name in ["integer", "usmallint"]', type: int32, examples: [INTEGER, USMALLINT]}
+  - {when: 'name in ["bigint", "uinteger"]', type: int64, examples: [BIGINT, UINTEGER]}
+  - {when: name == "ubigint", type: uint64, examples: [UBIGINT]}
+  # Every sum of integers is a HUGEINT, and most targets end at 38 digits. A value of 39 is a misfit.
+  - {when: 'name in ["hugeint", "uhugeint"]', type: "decimal(38,0)", examples: [HUGEINT, UHUGEINT]}
+  - {when: name == "float", type: float32, examples: [FLOAT]}
+  - {when: name == "double", type: float64, examples: [DOUBLE]}
+  - {when: name == "decimal", type: "decimal({{ .Precision }},{{ .Scale }})", examples: ["DECIMAL(38,10)"]}
+  - {when: name == "varchar", type: string, examples: [VARCHAR]}
+  - {when: name == "blob", type: binary, examples: [BLOB]}
+  - {when: name == "date", type: date, examples: [DATE]}
+  - {when: 'name in ["time", "time_ns"]', type: time, examples: [TIME, TIME_NS]}
+  - when: name in ["timestamp", "timestamp_s", "timestamp_ms", "timestamp_ns"]
+    type: timestamp
+    examples: [TIMESTAMP, TIMESTAMP_S, TIMESTAMP_MS, TIMESTAMP_NS]
+  - {when: 'name in ["timestamptz", "timestamptz_ns"]', type: timestamptz, examples: [TIMESTAMPTZ, TIMESTAMPTZ_NS]}
+  - {when: name == "interval", type: interval, examples: [INTERVAL]}
+  - {when: name == "json", type: json, examples: [JSON]}
+  - {when: name == "uuid", type: uuid, examples: [UUID]}
+  - {when: name == "enum", type: enum, examples: ["ENUM('new', 'paid')"]}
+  - when: name == "variant"
+    type: string
+    fidelity: lossy
+    warning: a variant is exported as its text, which does not say what type each value has
+    fix: "to tell numbers from strings, set type: json; to keep the types, export a query that adds variant_typeof()"
+    read_as: {json: "CAST($column AS JSON)"}
+    examples: [VARIANT]
+  - when: name == "geometry"
+    type: string
+    fidelity: logical_string
+    read_as: {binary: ST_AsWKB($column)}
+    examples: [GEOMETRY]
+  - {type: string, fidelity: logical_string, examples: [TIMETZ, BIT, BIGNUM]}
+
 types:
   - when: format == "csv" && type == "binary"
     target_type: BLOB

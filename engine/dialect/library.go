@@ -9,8 +9,10 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/typejig/typejig/internal/suggest"
 	"github.com/typejig/typejig/internal/yamlfile"
@@ -46,9 +48,20 @@ func Builtin(name string) (*Dialect, error) {
 	return library.Get(name)
 }
 
-// Names lists the dialects in order.
+// targetSection is what a template has unless it only describes a source. To look for it spares parsing them all.
+var targetSection = regexp.MustCompile(`(?m)^(types|extends):`)
+
+// builtinTargets names the built-in templates that are dialects in their own right.
+var builtinTargets = sync.OnceValue(func() []string {
+	return slices.DeleteFunc(yamlfile.Names(templates.Files), func(name string) bool {
+		data, _ := fs.ReadFile(templates.Files, name+".yaml") // it is embedded
+		return !targetSection.Match(data)
+	})
+})
+
+// Names lists the dialects in order. A built-in template that only describes a source is not among them.
 func (l *Library) Names() []string {
-	names := slices.AppendSeq(yamlfile.Names(templates.Files), maps.Keys(l.paths))
+	names := slices.AppendSeq(slices.Clone(builtinTargets()), maps.Keys(l.paths))
 	slices.Sort(names)
 	return slices.Compact(names)
 }
@@ -69,6 +82,23 @@ func (l *Library) Get(name string) (*Dialect, error) {
 		}
 	}
 	return l.compiled[name], nil
+}
+
+// ForSource returns the dialect by which a source types its columns, whether or not its name is a target's.
+// It has only native rules: those of the project's file of that name, and then the built-in's.
+func (l *Library) ForSource(name string) (*Dialect, error) {
+	layers, err := l.layers(name)
+	if err != nil {
+		return nil, err
+	}
+	if len(layers) == 0 {
+		return nil, fmt.Errorf("there is no template for the source %q", name)
+	}
+	var merged file
+	for _, layer := range layers {
+		merged.Native = slices.Concat(layer.Native, merged.Native)
+	}
+	return compile(name, merged)
 }
 
 // Source returns the text of a dialect's file: the project's if it has one.
@@ -131,6 +161,9 @@ func (l *Library) load(name string, extending []string) (file, error) {
 	if err != nil {
 		return file{}, err
 	}
+	if !slices.Contains(builtinTargets(), name) {
+		layers = layers[len(layers)-1:] // a source's template adds nothing to the project's target
+	}
 	var merged file
 	for _, layer := range layers {
 		base := merged
@@ -152,7 +185,8 @@ func (l *Library) loadBase(extends yamlfile.Text, extending []string) (file, err
 		return file{}, fmt.Errorf("%s: extends: %s", extends.Position, err.Error())
 	}
 	if slices.Contains(extending, name) {
-		return file{}, fmt.Errorf("%s: extends goes in a circle: %s, %s", extends.Position, strings.Join(extending, ", "), name)
+		circle := strings.Join(extending, ", ")
+		return file{}, fmt.Errorf("%s: extends goes in a circle: %s, %s", extends.Position, circle, name)
 	}
 	return l.load(name, extending)
 }
