@@ -10,6 +10,7 @@ import (
 	"github.com/typejig/typejig/drivers/mysql"
 	"github.com/typejig/typejig/drivers/parquet"
 	"github.com/typejig/typejig/drivers/postgres"
+	"github.com/typejig/typejig/drivers/sqlite"
 	"github.com/typejig/typejig/drivers/storage"
 	"github.com/typejig/typejig/engine/dialect"
 	"github.com/typejig/typejig/engine/export"
@@ -26,6 +27,8 @@ func All() project.Drivers {
 		Sources: []project.Source{
 			{Kind: schema.PostgresSource, Address: postgresURL, Open: openPostgres},
 			{Kind: schema.MySQLSource, Address: mysqlURL, Open: mysql.Open, SchemasAreDatabases: true},
+			{Kind: sqlite.Kind, Address: files("sqlite", ".sqlite", ".sqlite3"), Open: sqlite.Open},
+			{Kind: duckdb.Kind, Address: files("duckdb", ".duckdb"), Open: duckdb.OpenDatabase},
 		},
 		Destinations: []project.Destination{
 			{Address: files("duckdb", ".duckdb", ".ddb", ".db"), Open: openDuckDBDestination},

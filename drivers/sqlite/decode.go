@@ -55,10 +55,14 @@ func newDecoder(column export.ScanColumn) *decoder {
 		d.integer = func(n int64, out *vector.Vector) { out.AppendInt(n) }
 	case wanted.Kind == schema.Float64:
 		d.real = func(f float64, out *vector.Vector) { out.AppendFloat(f) }
+	case wanted.Kind == schema.Bool:
+		d.text = rejectAs("is stored as text, which true_values and false_values read")
+	case wanted.Kind == schema.Binary && column.Form == schema.BinaryForm: // the column declares no class
+		d.blob = fromText
 	case wanted.Kind == schema.Binary:
 		d.blob = fromText
-		d.text = rejectAs("is stored as text, not as a blob")
-		d.spellNumbers(rejectAs("is stored as a number, not as a blob"))
+		d.text = rejectAs("is stored as text, not as a blob; a query can CAST it AS BLOB")
+		d.spellNumbers(rejectAs("is stored as a number, not as a blob; a query can CAST it AS BLOB"))
 	case wanted.Kind == schema.UUID:
 		d.blob = decodeUUID
 	case wanted.Kind.IsText() && column.Column.Type.Kind.IsText():
@@ -96,7 +100,7 @@ func appendReal(text []byte, f float64) []byte {
 }
 
 func rejectAs(reason string) func([]byte, *vector.Vector) {
-	return func(text []byte, out *vector.Vector) { out.AppendReject(string(text), reason) }
+	return func(text []byte, out *vector.Vector) { out.AppendForeign(string(text), reason) }
 }
 
 // rejectBlob spells it as SQL does. Its own bytes could be taken for a number or a date.

@@ -154,6 +154,9 @@ func rescuer(m schema.Mapping) parser {
 		return func([]byte, *vector.Vector) *problem { return nullProblem }
 	}
 	parse, _ := fixedParser(m.Type, "") // only a zone can be wrong
+	if m.Type.Kind == schema.Bool && len(m.Conversion.TrueValues) > 0 {
+		parse, _ = boolParser(m.Conversion) // the mapping's own step reports a fault in the lists
+	}
 	return withNullValues(parse, m.Conversion)
 }
 

@@ -176,10 +176,19 @@ func (n *node) convert(in *vector.Vector, i int, out *vector.Vector) bool {
 	return n.settle(p, value, at, out)
 }
 
+// takesForeign reports whether the mapping says how to read a value that is stored as another kind than its column's.
+func (n *node) takesForeign() bool {
+	m := n.mapping
+	return m.Type.Kind != m.Source.Type.Kind || len(m.Conversion.TrueValues) > 0
+}
+
 func (n *node) convertNull(in *vector.Vector, i int, out *vector.Vector) bool {
 	at := out.Len()
 	if len(in.Rejects) > 0 {
 		if reject, found := in.RejectAt(i); found {
+			if reject.Foreign && !n.takesForeign() {
+				return n.settle(&problem{reason: reject.Reason}, quote([]byte(reject.Text)), at, out)
+			}
 			p := n.rescue([]byte(reject.Text), out)
 			if p == nil && (n.mapping.Nullable || !out.Null[at]) {
 				return true

@@ -57,6 +57,8 @@ type Reject struct {
 	Row    int
 	Text   string
 	Reason string
+	// Foreign is set for a value that the source stores as another kind than its column's, even if its text would fit.
+	Foreign bool
 }
 
 // New returns an empty vector for values of type t.
@@ -172,6 +174,12 @@ func (v *Vector) AppendNull() {
 func (v *Vector) AppendReject(text, reason string) {
 	v.Rejects = append(v.Rejects, Reject{Row: v.Len(), Text: text, Reason: reason})
 	v.AppendNull()
+}
+
+// AppendForeign is AppendReject for a value that is Foreign.
+func (v *Vector) AppendForeign(text, reason string) {
+	v.AppendReject(text, reason)
+	v.Rejects[len(v.Rejects)-1].Foreign = true
 }
 
 // Truncate keeps the first n values, and discards any unfinished one.
