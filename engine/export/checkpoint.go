@@ -2,14 +2,11 @@ package export
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"sync"
-
-	"github.com/typejig/typejig/engine/schema"
 )
 
 const checkpointFile = stagingFolder + "/checkpoint.json"
@@ -40,36 +37,6 @@ type chunk struct {
 	Range
 	// Part holds the chunk's rows. It is empty until that part is durable.
 	Part string `json:"part,omitempty"`
-}
-
-// fingerprint covers all that decides an export's rows and values.
-func (job *Job) fingerprint() string {
-	type column struct {
-		Source, Native, Name, Type string
-		Nullable                   bool
-		Conversion                 schema.Conversion
-		Members                    []column
-	}
-	var describe func([]schema.Mapping) []column
-	describe = func(mappings []schema.Mapping) (columns []column) {
-		for _, m := range mappings {
-			columns = append(columns, column{m.Source.Name, m.Source.Native, m.Name, m.Type.String(), m.Nullable, m.Conversion, describe(m.Members)})
-		}
-		return columns
-	}
-	var key []string
-	if job.Chunking != nil {
-		for _, c := range job.Chunking.Key {
-			key = append(key, c.Name, c.Native)
-		}
-	}
-	source := job.Layout.Source
-	facts := []any{job.Source, source.Schema, source.Name, job.Query, job.Where, job.Encoding, key, describe(job.Layout.Columns)}
-	if job.TextEncoding != "" { // only then, so that stored fingerprints keep their meaning
-		facts = append(facts, job.TextEncoding)
-	}
-	plan, _ := json.Marshal(facts)
-	return fmt.Sprintf("%x", sha256.Sum256(plan))
 }
 
 // readCheckpoint returns an empty checkpoint if there is none to resume.
@@ -111,9 +78,11 @@ func (c *checkpoint) discard() { c.Parts, c.Chunks = nil, nil }
 
 // rewind forgets the parts that are not durable, and returns the staged files to keep.
 func (c *checkpoint) rewind() (keep map[string]bool) {
-	keep, c.started = map[string]bool{checkpointFile: len(c.Parts) > 0}, map[string]bool{}
+	keep = map[string]bool{checkpointFile: len(c.Parts) > 0}
+	c.started = map[string]bool{}
 	for _, part := range c.Parts {
-		keep[staged(part.Path)], c.started[part.Path] = true, true
+		keep[staged(part.Path)] = true
+		c.started[part.Path] = true
 	}
 	return keep
 }
@@ -155,6 +124,16 @@ func (c *checkpoint) addPart(ctx context.Context, folder Folder, part durablePar
 	for _, done := range chunks {
 		done.Part = part.Path
 	}
+	c.joinChunks()
+	content, err := json.Marshal(c)
+	if err != nil {
+		return err
+	}
+	return replaceFile(ctx, folder, checkpointFile, content)
+}
+
+// joinChunks makes one chunk of neighbours that lie in the same part, which keeps the checkpoint small.
+func (c *checkpoint) joinChunks() {
 	joined := c.Chunks[:1]
 	for _, next := range c.Chunks[1:] {
 		if last := joined[len(joined)-1]; next.Part != "" && next.Part == last.Part {
@@ -164,9 +143,4 @@ func (c *checkpoint) addPart(ctx context.Context, folder Folder, part durablePar
 		}
 	}
 	c.Chunks = joined
-	content, err := json.Marshal(c)
-	if err != nil {
-		return err
-	}
-	return replaceFile(ctx, folder, checkpointFile, content)
 }

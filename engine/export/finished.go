@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"slices"
 
 	"github.com/typejig/typejig/engine/vector"
 )
@@ -34,20 +33,29 @@ func Open(ctx context.Context, folder Folder, formats map[string]Format) (*Finis
 	}
 	f := &Finished{Folder: folder, Manifest: manifest, Types: &TypeManifest{}, format: formats[manifest.FileFormat]}
 	if f.format.Read == nil {
-		return nil, fmt.Errorf("%s/%s has the unknown file_format %q: export again", folder, manifestFile, manifest.FileFormat)
+		return nil, fmt.Errorf("%s/%s has the unknown file_format %q: export again",
+			folder, manifestFile, manifest.FileFormat)
 	}
 	if err := readJSON(ctx, folder, typeManifestFile, f.Types); err != nil {
 		return nil, err
 	}
-	for _, c := range f.Types.Columns {
-		if err := c.Type.Validate(); err != nil {
-			return nil, fmt.Errorf("%s/%s is damaged (column %q: %w): export again", folder, typeManifestFile, c.Name, err)
-		}
-	}
-	if f.Types.Layout().Fingerprint() != manifest.SchemaFingerprint {
-		return nil, fmt.Errorf("%s/%s does not match the manifest's schema_fingerprint: export again", folder, typeManifestFile)
+	if err := f.checkTypes(); err != nil {
+		return nil, fmt.Errorf("%s/%s %w: export again", folder, typeManifestFile, err)
 	}
 	return f, nil
+}
+
+// checkTypes says what is wrong with the type manifest, in words that follow its path.
+func (f *Finished) checkTypes() error {
+	for _, c := range f.Types.Columns {
+		if err := c.Type.Validate(); err != nil {
+			return fmt.Errorf("is damaged (column %q: %w)", c.Name, err)
+		}
+	}
+	if f.Types.Layout().Fingerprint() != f.Manifest.SchemaFingerprint {
+		return errors.New("does not match the manifest's schema_fingerprint")
+	}
+	return nil
 }
 
 // Outdated reports whether a later run set out to replace the export, and has not done so.
@@ -75,7 +83,8 @@ func (f *Finished) Verify(ctx context.Context) error {
 		rows += part.Rows
 	}
 	if rows != f.Manifest.Rows {
-		return fmt.Errorf("%s/%s counts %d rows, but its parts add up to %d: export again", f.Folder, manifestFile, f.Manifest.Rows, rows)
+		return fmt.Errorf("%s/%s counts %d rows, but its parts add up to %d: export again",
+			f.Folder, manifestFile, f.Manifest.Rows, rows)
 	}
 	return nil
 }
@@ -104,28 +113,33 @@ func (f *Finished) Stream(ctx context.Context, consume func(batch []*vector.Vect
 	return nil
 }
 
-func (f *Finished) streamPart(ctx context.Context, part Part, consume func(batch []*vector.Vector) error) error {
+func (f *Finished) streamPart(ctx context.Context, part Part, consume consumeFunc) error {
 	scan := Scan{Table: f.Types.Layout().Source}
 	for _, c := range scan.Table.Columns {
 		scan.Columns = append(scan.Columns, ScanColumn{Column: c})
 	}
-	var count int64
-	err := stream(ctx, scan, func(ctx context.Context, rows *Rows) error {
+	read := func(ctx context.Context, rows *Rows) error {
 		file, err := f.Folder.Open(ctx, part.Path)
 		if err != nil {
 			return err
 		}
 		defer file.Close()
 		return f.format.Read(ctx, file, f.Manifest.Encoding, scan, rows)
-	}, func(batch []*vector.Vector) error {
-		if i := slices.IndexFunc(batch, func(v *vector.Vector) bool { return len(v.Rejects) > 0 }); i >= 0 {
-			return fmt.Errorf("%s/%s: a value of column %q %s", f.Folder, part.Path, scan.Columns[i].Column.Name, batch[i].Rejects[0].Reason)
+	}
+	var count int64
+	err := stream(ctx, scan, read, func(batch []*vector.Vector) error {
+		for i, values := range batch {
+			if len(values.Rejects) > 0 {
+				column, reason := scan.Columns[i].Column.Name, values.Rejects[0].Reason
+				return fmt.Errorf("%s/%s: a value of column %q %s", f.Folder, part.Path, column, reason)
+			}
 		}
 		count += int64(batch[0].Len())
 		return consume(batch)
 	})
 	if err == nil && count != part.Rows {
-		err = fmt.Errorf("%s/%s has %d rows, but the manifest says %d: export again", f.Folder, part.Path, count, part.Rows)
+		err = fmt.Errorf("%s/%s has %d rows, but the manifest says %d: export again",
+			f.Folder, part.Path, count, part.Rows)
 	}
 	return err
 }

@@ -2,14 +2,8 @@ package export
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
-	"net/url"
-	"strings"
-	"unicode"
 )
 
 // Folder is where one export lives. Paths are relative to it, with slashes.
@@ -42,38 +36,6 @@ type File interface {
 	io.ReaderAt
 }
 
-// maxFolderName is well under the 255 bytes that file systems allow.
-const maxFolderName = 200
-
-// FolderName encodes an export's name as one path segment with no glob
-// characters. It escapes with ~, because % means something in a URI.
-func FolderName(name string) string {
-	var encoded strings.Builder
-	for i, r := range name {
-		innerDot := r == '.' && i > 0 && i < len(name)-1
-		if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '-' || innerDot {
-			encoded.WriteRune(r)
-			continue
-		}
-		for _, b := range []byte(string(r)) {
-			fmt.Fprintf(&encoded, "~%02X", b)
-		}
-	}
-	if encoded.Len() <= maxFolderName {
-		return encoded.String()
-	}
-	hash := sha256.Sum256([]byte(name))
-	return fmt.Sprintf("%s~~%x", strings.ToValidUTF8(encoded.String()[:maxFolderName-18], ""), hash[:8])
-}
-
-// NameOfFolder undoes FolderName, unless that had to cut the name.
-func NameOfFolder(folder string) string {
-	if name, err := url.PathUnescape(strings.ReplaceAll(folder, "~", "%")); err == nil {
-		return name
-	}
-	return folder
-}
-
 func readFile(ctx context.Context, folder Folder, path string) ([]byte, error) {
 	file, err := folder.Open(ctx, path)
 	if err != nil {
@@ -98,42 +60,4 @@ func replaceFile(ctx context.Context, folder Folder, path string, content []byte
 		return err
 	}
 	return folder.Move(ctx, path+".new", path)
-}
-
-func marshal(value any) ([]byte, error) {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	err := encoder.Encode(value)
-	return []byte(text.String()), err
-}
-
-// ErrUnreadable matches the error for a manifest that is there, but is damaged or of a later release.
-var ErrUnreadable = errors.New("the manifest cannot be read")
-
-type unreadable struct{ error }
-
-func (unreadable) Is(target error) bool { return target == ErrUnreadable }
-
-// readJSON reads one of our files, unless a later release wrote it.
-func readJSON(ctx context.Context, folder Folder, path string, into any) error {
-	content, err := readFile(ctx, folder, path)
-	if err != nil {
-		return err
-	}
-	var header struct{ Version int }
-	if err = json.Unmarshal(content, &header); err == nil && header.Version > formatVersion {
-		return unreadable{fmt.Errorf("%s/%s has version %d: upgrade typejig to read it", folder, path, header.Version)}
-	}
-	if err == nil && header.Version < 1 {
-		err = errors.New("it has no version")
-	}
-	if err == nil {
-		err = json.Unmarshal(content, into)
-	}
-	if err != nil {
-		return unreadable{fmt.Errorf("%s/%s is damaged (%w): remove the folder and export again", folder, path, err)}
-	}
-	return nil
 }

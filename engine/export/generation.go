@@ -97,7 +97,8 @@ func Copy(ctx context.Context, from, to Folder) error {
 			}
 		}
 	}
-	return errors.Join(fmt.Errorf("%s keeps changing while it is read: load again when its exports pause", from), lastErr)
+	gaveUp := fmt.Errorf("%s keeps changing while it is read: load again when its exports pause", from)
+	return errors.Join(gaveUp, lastErr)
 }
 
 func (g generation) copy(ctx context.Context, from, to Folder) error {

@@ -55,22 +55,32 @@ func ChooseKey(table schema.Table, wanted []string) ([]schema.Column, error) {
 		}
 		usable = append(usable, "("+strings.Join(names, ", ")+")")
 	}
-	fault := errors.New("chunks need a primary key, or a unique index on whole NOT NULL columns, and there is none")
-	if len(wanted) > 0 {
-		if _, fault = notNull(table, wanted); fault == nil {
-			fault = fmt.Errorf("(%s) has no unique index of its own, so chunks could be large and slow", strings.Join(wanted, ", "))
-		}
-	}
+	fault := whyNoKey(table, wanted)
 	if len(usable) > 0 {
 		return nil, fmt.Errorf("%w; set chunk_by_key to %s, or use mode: full", fault, strings.Join(usable, " or "))
 	}
-	return nil, fmt.Errorf("%w; add a primary key or a NOT NULL unique key of any sortable type, or use mode: full", fault)
+	const advice = "add a primary key or a NOT NULL unique key of any sortable type, or use mode: full"
+	return nil, fmt.Errorf("%w; %s", fault, advice)
 }
 
+// whyNoKey explains why none of a table's unique keys can serve.
+func whyNoKey(table schema.Table, wanted []string) error {
+	if len(wanted) == 0 {
+		return errors.New("chunks need a primary key, or a unique index on whole NOT NULL columns, and there is none")
+	}
+	if _, err := notNull(table, wanted); err != nil {
+		return err
+	}
+	names := strings.Join(wanted, ", ")
+	return fmt.Errorf("(%s) has no unique index of its own, so chunks could be large and slow", names)
+}
+
+// folded lets lists of names be compared whatever their order and letter case.
 func folded(names []string) []string {
 	return slices.Sorted(strings.SplitSeq(strings.ToLower(strings.Join(names, "\x00")), "\x00"))
 }
 
+// notNull returns the named columns. It fails if one is missing or nullable.
 func notNull(table schema.Table, names []string) (key []schema.Column, err error) {
 	for _, name := range names {
 		i := slices.IndexFunc(table.Columns, func(c schema.Column) bool { return c.Name == name })

@@ -27,7 +27,8 @@ type Load struct {
 }
 
 // ErrAlreadyLoaded is returned by a Loader that is asked to append an export a second time.
-var ErrAlreadyLoaded = errors.New("this export is already in the table, and appending it again would repeat its rows: export anew, or use --if-exists replace")
+var ErrAlreadyLoaded = errors.New("this export is already in the table, and appending it again " +
+	"would repeat its rows: export anew, or use --if-exists replace")
 
 // Admit decides whether the load may go into a table with the given SQL type
 // for each column, of which there are none if the table does not exist. It

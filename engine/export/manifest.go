@@ -155,7 +155,8 @@ func readManifest(ctx context.Context, folder Folder, file string) (*Manifest, e
 	}
 	for _, recorded := range m.paths() {
 		if !isExportPath(recorded) {
-			return nil, unreadable{fmt.Errorf("%s/%s is damaged: it lists %q, which is not a file of an export", folder, file, recorded)}
+			err := fmt.Errorf("%s/%s is damaged: it lists %q, which is not a file of an export", folder, file, recorded)
+			return nil, unreadable{err}
 		}
 	}
 	return &m, nil
@@ -173,7 +174,8 @@ func (m *Manifest) addMisfits(tallies []Misfits) {
 			continue
 		}
 		total := &m.Misfits[i]
-		total.Count, total.Samples = total.Count+tally.Count, append(total.Samples, tally.Samples...)
+		total.Count += tally.Count
+		total.Samples = append(total.Samples, tally.Samples...)
 		total.Samples = total.Samples[:min(len(total.Samples), samplesPerColumn)]
 	}
 }

@@ -42,6 +42,7 @@ func (in Input) scan() Scan {
 	return scan
 }
 
+// rowKey returns the columns that name a row in a message: the primary key, or else the chunks' key.
 func (in Input) rowKey() []schema.Column {
 	if key, _ := notNull(in.Layout.Source, in.Layout.Source.PrimaryKey); len(key) > 0 || in.Chunking == nil {
 		return key
@@ -84,11 +85,13 @@ func newMapper(input Input) (*mapper, error) {
 	m.out = make([]*vector.Vector, len(m.converters))
 	for _, column := range input.rowKey() {
 		i := scan.index(column.Name)
-		m.keys = append(m.keys, keyColumn{column.Name, i, convert.NewSpeller(convert.ReadType(column, scan.Columns[i].Form))})
+		spell := convert.NewSpeller(convert.ReadType(column, scan.Columns[i].Form))
+		m.keys = append(m.keys, keyColumn{name: column.Name, index: i, spell: spell})
 	}
 	return m, nil
 }
 
+// policyOf returns the column's on_misfit or, if that fails, the first of its members' that changes values.
 func policyOf(m schema.Mapping) schema.MisfitPolicy {
 	policy := m.Conversion.OnMisfit
 	for _, member := range m.Members {
@@ -100,7 +103,7 @@ func policyOf(m schema.Mapping) schema.MisfitPolicy {
 }
 
 // stream converts each batch that read gives, and hands it to consume.
-func (m *mapper) stream(ctx context.Context, read func(context.Context, *Rows) error, consume func(batch []*vector.Vector) error) error {
+func (m *mapper) stream(ctx context.Context, read readFunc, consume consumeFunc) error {
 	return stream(ctx, m.scan(), read, func(batch []*vector.Vector) error {
 		if err := m.convert(ctx, batch); err != nil {
 			return err
@@ -119,8 +122,10 @@ func (m *mapper) convert(ctx context.Context, batch []*vector.Vector) error {
 		m.out[i] = out
 		tally := &m.misfits[i]
 		tally.Count += report.Count
-		for _, misfit := range report.Samples[:min(len(report.Samples), samplesPerColumn-len(tally.Samples))] {
-			tally.Samples = append(tally.Samples, Sample{Row: m.locate(ctx, batch, misfit.Row), Value: misfit.Value, Reason: misfit.Reason})
+		room := samplesPerColumn - len(tally.Samples)
+		for _, misfit := range report.Samples[:min(len(report.Samples), room)] {
+			row := m.locate(ctx, batch, misfit.Row)
+			tally.Samples = append(tally.Samples, Sample{Row: row, Value: misfit.Value, Reason: misfit.Reason})
 		}
 	}
 	return nil
@@ -150,7 +155,8 @@ func (m *mapper) locate(ctx context.Context, batch []*vector.Vector, row int) st
 func (m *mapper) takeMisfits() (taken []Misfits) {
 	for i := range m.misfits {
 		if tally := &m.misfits[i]; tally.Count > 0 {
-			taken, tally.Count, tally.Samples = append(taken, *tally), 0, nil
+			taken = append(taken, *tally)
+			tally.Count, tally.Samples = 0, nil
 		}
 	}
 	return taken

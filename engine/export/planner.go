@@ -14,6 +14,8 @@ const (
 	minChunkRows   = 16
 	maxChunkRows   = 250_000
 	chunkTime      = 250 * time.Millisecond
+	// maxGrowth is how many times larger a chunk may be than the last.
+	maxGrowth = 4
 	// maxSparsity is how many integers there may be to a row for arithmetic ranges to pay.
 	maxSparsity = 4
 )
@@ -47,12 +49,17 @@ func (in Input) newPlanner(ctx context.Context) (*planner, error) {
 		return p, err
 	}
 	last, err := p.integer(ctx, Seek{Last: true})
-	if last != nil && first.Sub(last, first).Cmp(big.NewInt(maxSparsity*scan.Table.EstimatedRows)) < 0 {
+	if last == nil {
+		return p, err
+	}
+	span := new(big.Int).Sub(last, first)
+	if isDense := span.Cmp(big.NewInt(maxSparsity*scan.Table.EstimatedRows)) < 0; isDense {
 		p.last = last
 	}
 	return p, err
 }
 
+// integer seeks a key of one integer column. It returns nil if there is no such row.
 func (p *planner) integer(ctx context.Context, seek Seek) (*big.Int, error) {
 	key, err := p.db.SeekKey(ctx, p.scan, seek)
 	if key == nil {
@@ -80,9 +87,11 @@ func (p *planner) next(ctx context.Context, after Key) (chunk Range, err error) 
 	return chunk, err
 }
 
-// learn takes how long a chunk of a planned size took.
+// learn sizes the next chunks to take chunkTime, given how long one of a planned size took.
 func (p *planner) learn(rows int64, took time.Duration) {
-	if !p.fixed && rows > 0 {
-		p.rows.Store(max(minChunkRows, min(maxChunkRows, 4*rows, rows*int64(chunkTime)/int64(took+1))))
+	if p.fixed || rows <= 0 {
+		return
 	}
+	ideal := rows * int64(chunkTime) / int64(took+1)
+	p.rows.Store(max(minChunkRows, min(ideal, maxGrowth*rows, maxChunkRows)))
 }

@@ -65,9 +65,11 @@ func expect(t *testing.T, when string, folder export.Folder, states ...string) {
 	}
 }
 
+type faultCheck func(when string, left *drivertest.Folder, err error)
+
 // eachFault runs a job on a copy of a folder once for each of its steps, failing that step and, in a crash, all
 // later ones. Check gets the folder that is left.
-func eachFault(t *testing.T, start *drivertest.Folder, job export.Job, check func(when string, left *drivertest.Folder, err error)) {
+func eachFault(t *testing.T, start *drivertest.Folder, job export.Job, check faultCheck) {
 	for _, crash := range []bool{true, false} {
 		for failing := 1; ; failing++ {
 			folder, steps, when := start.Clone(), 0, ""

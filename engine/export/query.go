@@ -32,7 +32,8 @@ func WhereClause(conditions ...string) (clause string) {
 	joiner := " WHERE "
 	for _, condition := range conditions {
 		if condition != "" {
-			clause, joiner = clause+joiner+Subquery(condition), " AND "
+			clause += joiner + Subquery(condition)
+			joiner = " AND "
 		}
 	}
 	return clause

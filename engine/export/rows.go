@@ -54,9 +54,15 @@ func (r *Rows) then(step func() error) error {
 	return nil
 }
 
+// readFunc appends a source's rows, and consumeFunc takes them a batch at a time.
+type (
+	readFunc    = func(context.Context, *Rows) error
+	consumeFunc = func(batch []*vector.Vector) error
+)
+
 // stream reads on one goroutine and hands the batches, in order, to consume on
 // another. A batch has the scan's columns, and is valid until consume returns.
-func stream(ctx context.Context, scan Scan, read func(context.Context, *Rows) error, consume func(batch []*vector.Vector) error) error {
+func stream(ctx context.Context, scan Scan, read readFunc, consume consumeFunc) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	free := make(chan []*vector.Vector, batchesInFlight)

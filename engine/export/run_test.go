@@ -9,13 +9,14 @@ import (
 )
 
 func TestWhatAResumedRunSkips(t *testing.T) {
+	addScript := func(job *export.Job) { job.Scripts = map[string]string{"a.sql": ""} }
 	for name, c := range map[string]struct {
 		change  func(*export.Job)
 		skipped bool
 	}{
 		"the same job":      {change: func(*export.Job) {}, skipped: true},
 		"the same run":      {change: func(job *export.Job) { job.RunID = "monday" }, skipped: true},
-		"another script":    {change: func(job *export.Job) { job.Scripts = map[string]string{"a.sql": ""} }, skipped: true},
+		"another script":    {change: addScript, skipped: true},
 		"another run":       {change: func(job *export.Job) { job.RunID = "tuesday" }},
 		"another filter":    {change: func(job *export.Job) { job.Where = "id > 0" }},
 		"a higher min_rows": {change: func(job *export.Job) { job.MinRows = 21 }},
@@ -33,7 +34,7 @@ func TestWhatAResumedRunSkips(t *testing.T) {
 			retry.Resume = true
 			c.change(&retry)
 			if result := run(t, retry); result.Skipped != c.skipped || (result.ID == id) != c.skipped {
-				t.Errorf("skipped is %t and the ID %s (was %s), want skipped to be %t", result.Skipped, result.ID, id, c.skipped)
+				t.Errorf("skipped is %t, want %t; the ID is %s, and was %s", result.Skipped, c.skipped, result.ID, id)
 			}
 		})
 	}
@@ -44,7 +45,10 @@ func TestWhatARunRefuses(t *testing.T) {
 		change func(*export.Job)
 		want   string
 	}{
-		"too few rows": {change: func(job *export.Job) { job.MinRows = 21 }, want: "it has 20 rows, and min_rows is 21"},
+		"too few rows": {
+			change: func(job *export.Job) { job.MinRows = 21 },
+			want:   "it has 20 rows, and min_rows is 21",
+		},
 		"chunks of a file": {
 			change: func(job *export.Job) { job.Chunking = &export.Chunking{Key: job.Layout.Source.Columns[:1]} },
 			want:   "only a database's table can be read in chunks",

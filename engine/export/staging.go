@@ -156,7 +156,8 @@ func missingParts(ctx context.Context, folder Folder, m *Manifest) ([]string, er
 		delete(unrecorded, part.Path)
 	}
 	if i := slices.IndexFunc(present, func(path string) bool { return unrecorded[path] }); i >= 0 {
-		return nil, fmt.Errorf("%s/%s is in no manifest, and typejig deletes only files that it recorded: move it away", folder, present[i])
+		return nil, fmt.Errorf("%s/%s is in no manifest, and typejig deletes only files that it recorded: move it away",
+			folder, present[i])
 	}
 	return missing, nil
 }

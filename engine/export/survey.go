@@ -43,7 +43,8 @@ var errSampled = errors.New("the sample is complete")
 type surveyor struct {
 	Survey
 	*mapper
-	plans     []*dialect.Plan
+	plans []*dialect.Plan
+	// limits are by column and then by plan, and proposers by column.
 	limits    [][]inspect.Limit
 	proposers []*inspect.Proposer
 }
@@ -58,11 +59,14 @@ func Inspect(ctx context.Context, input Input, plans []*dialect.Plan, sample int
 	}
 	s := surveyor{mapper: mapper, plans: plans}
 	for i, m := range input.Layout.Columns {
-		s.Columns = append(s.Columns, ColumnSurvey{Name: m.Name, SourceName: m.Source.Name, Targets: map[string]Tally{}})
-		s.limits, s.proposers = append(s.limits, nil), append(s.proposers, inspect.NewProposer(m))
+		column := ColumnSurvey{Name: m.Name, SourceName: m.Source.Name, Targets: map[string]Tally{}}
+		var limits []inspect.Limit
 		for _, plan := range plans {
-			s.limits[i] = append(s.limits[i], inspect.NewLimit(m.Type, plan.Columns[i]))
+			limits = append(limits, inspect.NewLimit(m.Type, plan.Columns[i]))
 		}
+		s.Columns = append(s.Columns, column)
+		s.limits = append(s.limits, limits)
+		s.proposers = append(s.proposers, inspect.NewProposer(m))
 	}
 	err = stream(ctx, input.scan(), input.readAll, func(batch []*vector.Vector) error {
 		if left := sample - s.rows; sample > 0 && int64(batch[0].Len()) > left {
@@ -80,19 +84,28 @@ func Inspect(ctx context.Context, input Input, plans []*dialect.Plan, sample int
 		return nil, err
 	}
 	for i, m := range input.Layout.Columns {
-		found := s.misfits[i]
-		refused := found.Count > 0 && (!policyOf(m).Alters() || (policyOf(m) == schema.Nearest && s.proposers[i].FailsAsItIs()))
-		s.Columns[i].Misfits, s.Columns[i].Proposal = Tally{found.Count, append([]Sample{}, found.Samples...), refused}, s.proposers[i].Propose(refused)
+		s.conclude(i, policyOf(m))
 	}
 	s.Rows = s.rows
 	return &s.Survey, nil
+}
+
+// conclude fills in a column's misfits and proposal, given the on_misfit that an export would apply.
+func (s *surveyor) conclude(column int, policy schema.MisfitPolicy) {
+	found, proposer := s.misfits[column], s.proposers[column]
+	wouldFail := !policy.Alters() || (policy == schema.Nearest && proposer.FailsAsItIs())
+	refused := found.Count > 0 && wouldFail
+	samples := append([]Sample{}, found.Samples...) // never nil, which JSON would show as null
+	s.Columns[column].Misfits = Tally{Count: found.Count, Samples: samples, Refused: refused}
+	s.Columns[column].Proposal = proposer.Propose(refused)
 }
 
 // counting returns mappings that count every misfit, and stop at none.
 func counting(mappings []schema.Mapping) []schema.Mapping {
 	mappings = slices.Clone(mappings)
 	for i := range mappings {
-		mappings[i].Conversion.OnMisfit, mappings[i].Members = schema.SetNull, counting(mappings[i].Members)
+		mappings[i].Conversion.OnMisfit = schema.SetNull
+		mappings[i].Members = counting(mappings[i].Members)
 	}
 	return mappings
 }
@@ -114,7 +127,7 @@ func (s *surveyor) observe(ctx context.Context, batch []*vector.Vector) error {
 		s.proposers[i].Observe(batch[i], values)
 		for p, limit := range s.limits[i] {
 			if limit != nil {
-				s.observeLimit(ctx, batch, i, s.plans[p].Dialect.Name, limit)
+				s.observeLimit(ctx, batch, i, p)
 			}
 		}
 	}
@@ -122,19 +135,26 @@ func (s *surveyor) observe(ctx context.Context, batch []*vector.Vector) error {
 	return nil
 }
 
-func (s *surveyor) observeLimit(ctx context.Context, batch []*vector.Vector, i int, target string, limit inspect.Limit) {
-	tally := s.Columns[i].Targets[target]
-	for row := range s.out[i].Len() {
-		breach := limit(s.out[i], row)
+// observeLimit tallies the values of a column that one plan's target cannot hold.
+func (s *surveyor) observeLimit(ctx context.Context, batch []*vector.Vector, column, plan int) {
+	values, limit, target := s.out[column], s.limits[column][plan], s.plans[plan].Dialect.Name
+	tally := s.Columns[column].Targets[target]
+	for row := range values.Len() {
+		breach := limit(values, row)
 		if breach == nil {
 			continue
 		}
-		tally.Count, tally.Refused = tally.Count+1, tally.Refused || !breach.Changes
+		tally.Count++
+		tally.Refused = tally.Refused || !breach.Changes
 		if len(tally.Samples) < samplesPerColumn {
-			tally.Samples = append(tally.Samples, Sample{s.locate(ctx, batch, row), inspect.Show(s.Layout.Columns[i].Type, s.out[i], row), breach.Reason})
+			tally.Samples = append(tally.Samples, Sample{
+				Row:    s.locate(ctx, batch, row),
+				Value:  inspect.Show(s.Layout.Columns[column].Type, values, row),
+				Reason: breach.Reason,
+			})
 		}
 	}
 	if tally.Count > 0 {
-		s.Columns[i].Targets[target] = tally
+		s.Columns[column].Targets[target] = tally
 	}
 }

@@ -62,11 +62,19 @@ func DescribeColumns(layout schema.Layout, plans []*dialect.Plan) []ColumnTypes 
 func (t *TypeManifest) Layout() schema.Layout {
 	layout := schema.Layout{Source: schema.Table{Name: t.Name, Comment: t.Comment}, PrimaryKey: t.PrimaryKey}
 	for _, c := range t.Columns {
-		stored := schema.Column{Name: c.Name, Type: c.Type, Nullable: c.Nullable, Comment: c.Comment, Fidelity: c.Fidelity, Native: c.NativeType}
+		stored := schema.Column{
+			Name:     c.Name,
+			Type:     c.Type,
+			Nullable: c.Nullable,
+			Comment:  c.Comment,
+			Fidelity: c.Fidelity,
+			Native:   c.NativeType,
+		}
 		stored.Type.Length = c.Length
 		mapping := schema.Unchanged(stored)
 		mapping.SQLType = c.SQLType
-		layout.Source.Columns, layout.Columns = append(layout.Source.Columns, stored), append(layout.Columns, mapping)
+		layout.Source.Columns = append(layout.Source.Columns, stored)
+		layout.Columns = append(layout.Columns, mapping)
 	}
 	return layout
 }

@@ -53,8 +53,8 @@ func (s Scan) findChange(now schema.Table) string {
 		return fmt.Sprintf("(%s) is no longer a unique key of NOT NULL columns", strings.Join(names, ", "))
 	}
 	for _, was := range s.Key {
-		if is := current[was.Name]; was.Collation != "" && was.Collation != is.Collation {
-			return fmt.Sprintf("the key %q was sorted by %s, and is now sorted by %s", was.Name, was.Collation, is.Collation)
+		if order := current[was.Name].Collation; was.Collation != "" && was.Collation != order {
+			return fmt.Sprintf("the key %q was sorted by %s, and is now sorted by %s", was.Name, was.Collation, order)
 		}
 	}
 	return ""

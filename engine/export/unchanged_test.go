@@ -27,20 +27,46 @@ func TestCheckUnchanged(t *testing.T) {
 		change func(*schema.Table)
 		want   string
 	}{
-		"a new column":            {change: func(t *schema.Table) { t.Columns = append(t.Columns, schema.Column{Name: "u"}) }},
-		"an unread column leaves": {change: func(t *schema.Table) { t.Columns = t.Columns[:3] }},
-		"a column leaves":         {change: func(t *schema.Table) { t.Columns = t.Columns[:2] }, want: `column "at" is gone`},
-		"another type":            {change: func(t *schema.Table) { t.Columns[2].Native = "date" }, want: "was timestamp, and is now date"},
-		"another type of key":     {change: func(t *schema.Table) { t.Columns[1].Native = "name" }, want: `"code" was text`},
-		"another collation":       {change: func(t *schema.Table) { t.Columns[1].Collation = "de" }, want: "is now sorted by de"},
-		"a nullable key":          {change: func(t *schema.Table) { t.Columns[1].Nullable = true }, want: "no longer a unique key"},
-		"no index on the key":     {change: func(t *schema.Table) { t.UniqueKeys = t.UniqueKeys[:1] }, want: "no longer a unique key"},
-		"no primary key":          {change: func(t *schema.Table) { t.PrimaryKey = nil }, want: "primary key is no longer (id)"},
+		"a new column": {
+			change: func(t *schema.Table) { t.Columns = append(t.Columns, schema.Column{Name: "u"}) },
+		},
+		"an unread column leaves": {
+			change: func(t *schema.Table) { t.Columns = t.Columns[:3] },
+		},
+		"a column leaves": {
+			change: func(t *schema.Table) { t.Columns = t.Columns[:2] },
+			want:   `column "at" is gone`,
+		},
+		"another type": {
+			change: func(t *schema.Table) { t.Columns[2].Native = "date" },
+			want:   "was timestamp, and is now date",
+		},
+		"another type of key": {
+			change: func(t *schema.Table) { t.Columns[1].Native = "name" },
+			want:   `"code" was text`,
+		},
+		"another collation": {
+			change: func(t *schema.Table) { t.Columns[1].Collation = "de" },
+			want:   "is now sorted by de",
+		},
+		"a nullable key": {
+			change: func(t *schema.Table) { t.Columns[1].Nullable = true },
+			want:   "no longer a unique key",
+		},
+		"no index on the key": {
+			change: func(t *schema.Table) { t.UniqueKeys = t.UniqueKeys[:1] },
+			want:   "no longer a unique key",
+		},
+		"no primary key": {
+			change: func(t *schema.Table) { t.PrimaryKey = nil },
+			want:   "primary key is no longer (id)",
+		},
 	} {
 		now := newTable()
 		c.change(&now)
 		err := scan.CheckUnchanged(now)
-		if changed := errors.Is(err, export.ErrSourceChanged); changed != (c.want != "") || (changed && !strings.Contains(err.Error(), c.want)) {
+		changed := errors.Is(err, export.ErrSourceChanged)
+		if changed != (c.want != "") || (changed && !strings.Contains(err.Error(), c.want)) {
 			t.Errorf("%s: got %v, want %q", name, err, c.want)
 		}
 	}

@@ -23,7 +23,7 @@ func (job *Job) validateStaged(ctx context.Context, manifest *Manifest) (unconfi
 	if job.Chunking == nil {
 		return false, nil // the snapshot was counted as it was read
 	}
-	whole, steady, err := job.recount(ctx, manifest.Rows)
+	whole, idle, err := job.recount(ctx, manifest.Rows)
 	switch {
 	case errors.Is(err, ErrSourceChanged) || ctx.Err() != nil:
 		return false, cmp.Or(ctx.Err(), err)
@@ -31,7 +31,7 @@ func (job *Job) validateStaged(ctx context.Context, manifest *Manifest) (unconfi
 		job.warn("the source's rows could not be counted: %v", err)
 	case whole == manifest.Rows:
 		return false, nil
-	case steady:
+	case idle:
 		return false, fmt.Errorf("the table has %d rows, but chunks by (%s) find only %d: the key has NULLs, "+
 			"or its index is damaged; use mode: full", whole, strings.Join(job.Chunking.Names(), ", "), manifest.Rows)
 	default:
@@ -40,17 +40,17 @@ func (job *Job) validateStaged(ctx context.Context, manifest *Manifest) (unconfi
 	return true, nil
 }
 
-// steadyRounds is how often the counts must repeat before writers are ruled out as the cause of a difference.
-const steadyRounds = 3
+// recountRounds is how often the counts must repeat before writers are ruled out as the cause of a difference.
+const recountRounds = 3
 
 // recount counts the whole table in one query, which assumes nothing about the key. If that is not what was
-// exported, steady says that the table stands still, and that it is the chunks which miss rows.
-func (job *Job) recount(ctx context.Context, exported int64) (whole int64, steady bool, err error) {
+// exported, idle says that nobody is writing to the table, and that it is the chunks which miss rows.
+func (job *Job) recount(ctx context.Context, exported int64) (whole int64, idle bool, err error) {
 	db := job.Reader.(Database) // its chunks have been read
 	if whole, err = db.Count(ctx, job.scan()); err != nil || whole == exported {
 		return whole, false, err
 	}
-	for range steadyRounds {
+	for range recountRounds {
 		var inChunks int64
 		err := job.eachChunk(ctx, func(chunk Scan) error {
 			rows, err := db.Count(ctx, chunk)

@@ -38,7 +38,7 @@ func (job *Job) work(ctx context.Context, progress *checkpoint, read func(*worke
 	return w.finishPart(ctx)
 }
 
-func (w *worker) write(ctx context.Context, read func(context.Context, *Rows) error) error {
+func (w *worker) write(ctx context.Context, read readFunc) error {
 	return w.mapper.stream(ctx, read, func(batch []*vector.Vector) error {
 		if err := w.startPart(ctx); err != nil {
 			return err
@@ -62,6 +62,7 @@ func (w *worker) startPart(ctx context.Context) (err error) {
 	return err
 }
 
+// roll finishes the part if it has reached its size.
 func (w *worker) roll(ctx context.Context) error {
 	if w.part == nil || w.part.Bytes+w.part.writer.Buffered() < cmp.Or(w.PartSize, defaultPartSize) {
 		return nil

@@ -110,6 +110,7 @@ func (r *run) isDone(ctx context.Context) (bool, error) {
 	return err == nil, err
 }
 
+// admit decides whether the load appends, and refuses one that the table must not take.
 func (r *run) admit() (err error) {
 	if r.appending, err = r.Admit(r.table.Columns); err != nil {
 		if r.holdsExport() && r.Table.IfExists != dialect.Replace {
@@ -129,6 +130,7 @@ func (r *run) admit() (err error) {
 	return nil
 }
 
+// makeRoom creates a table that is missing, and clears one that is to be replaced.
 func (r *run) makeRoom(ctx context.Context) error {
 	switch {
 	case !r.table.exists():

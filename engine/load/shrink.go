@@ -6,7 +6,7 @@ import (
 	"fmt"
 )
 
-// warnShrink is the percentage of its rows that a table may lose without a word, where no limit is set.
+// warnShrink is the percentage of its rows that a table may lose without a warning, where no limit is set.
 const warnShrink = 50
 
 // guardShrink compares the rows that a replace would remove with those that it would leave.
@@ -29,8 +29,8 @@ func (r *run) guardShrink(ctx context.Context) error {
 	}
 	switch {
 	case r.MaxShrink != nil && losesOver(*r.MaxShrink):
-		return fmt.Errorf("%s, and max_shrink is %g%%, so the table stays as it is: if that is meant, give --max-shrink 100%%",
-			change, *r.MaxShrink)
+		return fmt.Errorf("%s, and max_shrink is %g%%, so the table stays as it is: "+
+			"if that is meant, give --max-shrink 100%%", change, *r.MaxShrink)
 	case r.MaxShrink == nil && (losesOver(warnShrink) || r.Manifest.Where != ""):
 		r.warn("%s; set max_shrink to refuse that", change)
 	}

@@ -2,43 +2,11 @@ package export
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 )
-
-// readSnapshot reads the whole source as it is at one moment.
-func (job *Job) readSnapshot(ctx context.Context, progress *checkpoint) error {
-	scan, counted := job.scan(), int64(-1)
-	readSlices := func(slices []Slice) error {
-		group, ctx := errgroup.WithContext(ctx)
-		for i, slice := range slices {
-			own := scan
-			own.Slice = slice
-			if job.Validate && i == 0 {
-				own.Count = &counted
-			}
-			group.Go(func() error {
-				return job.work(ctx, progress, func(w *worker) error {
-					return w.write(ctx, func(ctx context.Context, rows *Rows) error { return job.Reader.Read(ctx, own, rows) })
-				})
-			})
-		}
-		return group.Wait()
-	}
-	var err error
-	if splitter, ok := job.Reader.(Splitter); ok && job.Workers > 1 {
-		err = splitter.Split(ctx, scan, job.Workers, readSlices)
-	} else {
-		err = readSlices([]Slice{{}})
-	}
-	if err == nil && counted >= 0 && counted != progress.rows() {
-		err = fmt.Errorf("%d rows were read, but the source counts %d in the same snapshot", progress.rows(), counted)
-	}
-	return err
-}
 
 // task is a chunk, and the rows that it was planned for, if it is new.
 type task struct {
@@ -55,14 +23,10 @@ func (job *Job) readChunks(ctx context.Context, progress *checkpoint) error {
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	tasks := make(chan task)
-	pending := slices.DeleteFunc(slices.Clone(progress.Chunks), func(c *chunk) bool { return c.Part != "" })
-	var last *Range
-	if n := len(progress.Chunks); n > 0 {
-		last = new(progress.Chunks[n-1].Range)
-	}
+	queue := newTaskQueue(planner, progress)
 	group.Go(func() error {
 		defer close(tasks)
-		return planTasks(ctx, planner, progress, pending, last, tasks)
+		return queue.sendAll(ctx, tasks)
 	})
 	for range max(job.Workers, 1) {
 		group.Go(func() error {
@@ -72,22 +36,55 @@ func (job *Job) readChunks(ctx context.Context, progress *checkpoint) error {
 	return group.Wait()
 }
 
-func planTasks(ctx context.Context, planner *planner, progress *checkpoint, pending []*chunk, last *Range, tasks chan<- task) error {
-	for len(pending) > 0 || last == nil || last.Through != nil {
-		var next task
-		if len(pending) > 0 {
-			next.chunk, pending = pending[0], pending[1:]
-		} else {
-			var after Key
-			next.planned = planner.rows.Load()
-			if last != nil {
-				after = last.Through
-			}
-			keys, err := planner.next(ctx, after)
-			if err != nil {
-				return err
-			}
-			next.chunk, last = progress.addChunk(keys), &keys
+// taskQueue gives the chunks that an earlier attempt left unfinished, and then new ones up to the table's end.
+type taskQueue struct {
+	planner    *planner
+	progress   *checkpoint
+	unfinished []*chunk
+	// last is the last range that was planned, if any.
+	last *Range
+}
+
+// newTaskQueue must be called before any worker changes the checkpoint.
+func newTaskQueue(planner *planner, progress *checkpoint) *taskQueue {
+	isDurable := func(c *chunk) bool { return c.Part != "" }
+	q := &taskQueue{planner: planner, progress: progress}
+	q.unfinished = slices.DeleteFunc(slices.Clone(progress.Chunks), isDurable)
+	if n := len(progress.Chunks); n > 0 {
+		q.last = new(progress.Chunks[n-1].Range)
+	}
+	return q
+}
+
+func (q *taskQueue) isEmpty() bool {
+	reachedEnd := q.last != nil && q.last.Through == nil
+	return reachedEnd && len(q.unfinished) == 0
+}
+
+func (q *taskQueue) next(ctx context.Context) (task, error) {
+	if len(q.unfinished) > 0 {
+		first := q.unfinished[0]
+		q.unfinished = q.unfinished[1:]
+		return task{chunk: first}, nil
+	}
+	var after Key
+	if q.last != nil {
+		after = q.last.Through
+	}
+	planned := q.planner.rows.Load()
+	keys, err := q.planner.next(ctx, after)
+	if err != nil {
+		return task{}, err
+	}
+	q.last = &keys
+	return task{chunk: q.progress.addChunk(keys), planned: planned}, nil
+}
+
+func (q *taskQueue) sendAll(ctx context.Context, tasks chan<- task) error {
+	for !q.isEmpty() {
+		next, err := q.next(ctx)
+		if err != nil {
+			return err
 		}
 		select {
 		case tasks <- next:
