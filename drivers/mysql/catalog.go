@@ -21,7 +21,8 @@ ORDER BY 1, 2`
 func (db *database) Relations(ctx context.Context) (relations []export.Relation, err error) {
 	err = db.inTransaction(ctx, func(conn *sql.Conn) error {
 		var r export.Relation
-		return eachRow(ctx, conn, relationsQuery, nil, []any{&r.Schema, &r.Name, &r.View, &r.Unqualified}, func() error {
+		into := []any{&r.Schema, &r.Name, &r.View, &r.Unqualified}
+		return eachRow(ctx, conn, relationsQuery, nil, into, func() error {
 			r.Elsewhere = !r.Unqualified
 			relations = append(relations, r)
 			return nil
@@ -95,11 +96,20 @@ func (db *database) newDescription(conn *sql.Conn, tables []schema.Table) *descr
 
 func placeholders(count int) string { return "(?" + strings.Repeat(", ?", count-1) + ")" }
 
+// catalogQuery reads a view of information_schema that has table_schema and table_name.
+type catalogQuery struct {
+	columns, view string
+	// tail follows the WHERE clause: further conditions, or an order.
+	tail string
+	// into has a pointer for each of the columns.
+	into []any
+}
+
 // each calls use for each row of a view that is about one of the tables.
-func (d *description) each(ctx context.Context, columns, view, tail string, targets []any, use func(*schema.Table) error) error {
+func (d *description) each(ctx context.Context, q catalogQuery, use func(*schema.Table) error) error {
 	var key tableKey
-	query := "SELECT table_schema, table_name, " + columns + " FROM " + view + d.filter + tail
-	return eachRow(ctx, d.conn, query, d.args, append([]any{&key.schema, &key.name}, targets...), func() error {
+	query := "SELECT table_schema, table_name, " + q.columns + " FROM " + q.view + d.filter + q.tail
+	return eachRow(ctx, d.conn, query, d.args, append([]any{&key.schema, &key.name}, q.into...), func() error {
 		if table := d.tables[key]; table != nil {
 			return use(table)
 		}
@@ -110,7 +120,13 @@ func (d *description) each(ctx context.Context, columns, view, tail string, targ
 func (d *description) readTables(ctx context.Context) error {
 	var comment string
 	var rows int64
-	return d.each(ctx, "table_comment, COALESCE(table_rows, 0)", "information_schema.tables", " AND table_type <> 'VIEW'", []any{&comment, &rows}, func(t *schema.Table) error {
+	tables := catalogQuery{
+		columns: "table_comment, COALESCE(table_rows, 0)",
+		view:    "information_schema.tables",
+		tail:    " AND table_type <> 'VIEW'",
+		into:    []any{&comment, &rows},
+	}
+	return d.each(ctx, tables, func(t *schema.Table) error {
 		t.Comment, t.EstimatedRows = comment, rows
 		return nil
 	})
@@ -122,9 +138,14 @@ func (d *description) readKeys(ctx context.Context) error {
 	var primary, ordered bool
 	var place int
 	unordered := map[*schema.Table][]int{}
-	const fields = "COALESCE(column_name, ''), index_name = 'PRIMARY', seq_in_index, column_name IS NOT NULL AND sub_part IS NULL AND index_type = 'BTREE'"
-	const tail = " AND non_unique = 0 ORDER BY index_name <> 'PRIMARY', index_name, seq_in_index"
-	err := d.each(ctx, fields, "information_schema.statistics", tail, []any{&column, &primary, &place, &ordered}, func(t *schema.Table) error {
+	keyColumns := catalogQuery{
+		columns: `COALESCE(column_name, ''), index_name = 'PRIMARY', seq_in_index,
+			column_name IS NOT NULL AND sub_part IS NULL AND index_type = 'BTREE'`,
+		view: "information_schema.statistics",
+		tail: " AND non_unique = 0 ORDER BY index_name <> 'PRIMARY', index_name, seq_in_index",
+		into: []any{&column, &primary, &place, &ordered},
+	}
+	err := d.each(ctx, keyColumns, func(t *schema.Table) error {
 		if primary {
 			t.PrimaryKey = append(t.PrimaryKey, column)
 		}
@@ -147,8 +168,8 @@ func (d *description) readKeys(ctx context.Context) error {
 }
 
 const columnFields = `column_name, LOWER(data_type), column_type, is_nullable = 'YES', column_comment,
-	LEAST(COALESCE(character_maximum_length, 0), 2147483647), COALESCE(numeric_precision, 0), COALESCE(numeric_scale, 0),
-	COALESCE(collation_name, '')`
+	LEAST(COALESCE(character_maximum_length, 0), 2147483647),
+	COALESCE(numeric_precision, 0), COALESCE(numeric_scale, 0), COALESCE(collation_name, '')`
 
 func (d *description) readColumns(ctx context.Context) error {
 	type row struct {
@@ -160,8 +181,15 @@ func (d *description) readColumns(ctx context.Context) error {
 	var r row
 	var rows []row
 	n := &r.native
-	targets := []any{&r.name, &n.Name, &n.Full, &r.nullable, &r.comment, &n.Length, &n.Precision, &n.Scale, &r.collation}
-	err := d.each(ctx, columnFields, "information_schema.columns", " ORDER BY ordinal_position", targets, func(t *schema.Table) error {
+	columns := catalogQuery{
+		columns: columnFields,
+		view:    "information_schema.columns",
+		tail:    " ORDER BY ordinal_position",
+		into: []any{
+			&r.name, &n.Name, &n.Full, &r.nullable, &r.comment, &n.Length, &n.Precision, &n.Scale, &r.collation,
+		},
+	}
+	err := d.each(ctx, columns, func(t *schema.Table) error {
 		r.table = t
 		rows = append(rows, r)
 		return nil
@@ -171,14 +199,17 @@ func (d *description) readColumns(ctx context.Context) error {
 	}
 	checks := jsonChecks{description: d}
 	for _, r := range rows {
-		if d.isMariaDB && r.native.Name == "longtext" && r.collation == "utf8mb4_bin" && checks.cover(ctx, r.table, r.name) {
+		mayBeJSON := d.isMariaDB && r.native.Name == "longtext" && r.collation == "utf8mb4_bin"
+		if mayBeJSON && checks.cover(ctx, r.table, r.name) {
 			r.native.Name, r.native.Full = "json", "json"
 		}
 		column, err := d.canonical(r.native)
 		if err != nil {
 			return err
 		}
-		column.Name, column.Nullable, column.Comment = r.name, r.nullable, r.comment
+		column.Name = r.name
+		column.Nullable = r.nullable
+		column.Comment = r.comment
 		column.Collation = r.collation
 		r.table.Columns = append(r.table.Columns, column)
 	}
@@ -202,12 +233,16 @@ type jsonChecks struct {
 	err     error
 }
 
+const checksView = `(SELECT constraint_schema AS table_schema, table_name, check_clause
+	FROM information_schema.check_constraints) AS checks`
+
+// cover reports whether a column has a json_valid check.
 func (j *jsonChecks) cover(ctx context.Context, table *schema.Table, column string) bool {
 	if j.clauses == nil {
 		j.clauses = map[*schema.Table]string{}
 		var clause string
-		view := "(SELECT constraint_schema AS table_schema, table_name, check_clause FROM information_schema.check_constraints) AS checks"
-		j.err = j.each(ctx, "check_clause", view, "", []any{&clause}, func(t *schema.Table) error {
+		checks := catalogQuery{columns: "check_clause", view: checksView, into: []any{&clause}}
+		j.err = j.each(ctx, checks, func(t *schema.Table) error {
 			j.clauses[t] += "CHECK (" + clause + ")"
 			return nil
 		})
@@ -215,7 +250,8 @@ func (j *jsonChecks) cover(ctx context.Context, table *schema.Table, column stri
 	if _, seen := j.clauses[table]; !seen {
 		// A user who may only SELECT sees no constraints, but may see the definition. A view has none.
 		var name, definition string
-		_ = j.conn.QueryRowContext(ctx, "SHOW CREATE TABLE "+qualified(table.Schema, table.Name)).Scan(&name, &definition)
+		show := "SHOW CREATE TABLE " + qualified(table.Schema, table.Name)
+		_ = j.conn.QueryRowContext(ctx, show).Scan(&name, &definition)
 		j.clauses[table] = definition
 	}
 	return strings.Contains(j.clauses[table], "CHECK (json_valid("+quote(column)+"))")

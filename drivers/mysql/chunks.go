@@ -46,6 +46,7 @@ func keyLiteral(c schema.Column, text string) string {
 }
 
 // compareKey spells (a, b) > (x, y) out, because the optimizer uses no index for a row comparison.
+// The last column is compared with the operator finally, and those before it with strictly.
 func compareKey(key []schema.Column, strictly, finally string, bound export.Key) string {
 	if len(bound) == 0 {
 		return ""
@@ -54,21 +55,26 @@ func compareKey(key []schema.Column, strictly, finally string, bound export.Key)
 	if len(key) == 1 {
 		return name + " " + finally + " " + value
 	}
-	return fmt.Sprintf("%s %s %s OR (%[1]s = %[3]s AND (%[4]s))", name, strictly, value, compareKey(key[1:], strictly, finally, bound[1:]))
+	rest := compareKey(key[1:], strictly, finally, bound[1:])
+	return fmt.Sprintf("%s %s %s OR (%[1]s = %[3]s AND (%[4]s))", name, strictly, value, rest)
 }
 
 func (db *database) SeekKey(ctx context.Context, scan export.Scan, seek export.Seek) (export.Key, error) {
 	key := make(export.Key, len(scan.Key))
 	texts, order, targets := make([]string, len(key)), make([]string, len(key)), make([]any, len(key))
 	for i, c := range scan.Key {
-		texts[i], order[i], targets[i] = keyText(c), quote(c.Name), &key[i]
+		texts[i] = keyText(c)
+		order[i] = quote(c.Name)
+		targets[i] = &key[i]
 		if seek.Last {
 			order[i] += " DESC"
 		}
 	}
-	statement := fmt.Sprintf("SELECT %s%s ORDER BY %s LIMIT 1 OFFSET %d", strings.Join(texts, ", "),
-		fromSQL(export.Scan{Table: scan.Table, Key: scan.Key, Range: export.Range{After: seek.After}}), strings.Join(order, ", "), seek.Skip)
-	switch err := db.inScan(ctx, scan, func(conn *sql.Conn) error { return conn.QueryRowContext(ctx, statement).Scan(targets...) }); {
+	from := fromSQL(export.Scan{Table: scan.Table, Key: scan.Key, Range: export.Range{After: seek.After}})
+	statement := fmt.Sprintf("SELECT %s%s ORDER BY %s LIMIT 1 OFFSET %d",
+		strings.Join(texts, ", "), from, strings.Join(order, ", "), seek.Skip)
+	readKey := func(conn *sql.Conn) error { return conn.QueryRowContext(ctx, statement).Scan(targets...) }
+	switch err := db.inScan(ctx, scan, readKey); {
 	case errors.Is(err, sql.ErrNoRows):
 		return nil, nil
 	case err != nil:

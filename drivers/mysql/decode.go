@@ -17,8 +17,12 @@ type decoder func(value driver.Value, out *vector.Vector) int
 const sridSize = 4
 
 var integerRanges = map[schema.Kind][2]int64{
-	schema.Bool: {0, 1}, schema.Int8: {math.MinInt8, math.MaxInt8}, schema.Int16: {math.MinInt16, math.MaxInt16},
-	schema.Int32: {math.MinInt32, math.MaxInt32}, schema.Int64: {math.MinInt64, math.MaxInt64}, schema.Uint64: {0, math.MaxInt64},
+	schema.Bool:   {0, 1},
+	schema.Int8:   {math.MinInt8, math.MaxInt8},
+	schema.Int16:  {math.MinInt16, math.MaxInt16},
+	schema.Int32:  {math.MinInt32, math.MaxInt32},
+	schema.Int64:  {math.MinInt64, math.MaxInt64},
+	schema.Uint64: {0, math.MaxInt64}, // the driver gives greater ones as text
 }
 
 // newDecoder takes numbers as the driver decoded them. Decimals, dates and

@@ -56,8 +56,8 @@ func classify(err error) error {
 	return err
 }
 
-// withWayOn adds what to do to an error that a setting of the server has caused.
-func withWayOn(err error) error {
+// withAdvice adds what to do to an error that a setting of the server has caused.
+func withAdvice(err error) error {
 	const timeoutAdvice = "%w; add %s=0 to the URL's parameters, or export a table in short queries with mode: chunked"
 	switch code := codeOf(err); {
 	case code == executionTimeout:

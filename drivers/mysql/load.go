@@ -16,7 +16,9 @@ import (
 )
 
 // loadSettings make the server refuse what it would otherwise adjust, and keep a key of 0.
-const loadSettings = `SET sql_mode = 'STRICT_ALL_TABLES,NO_ZERO_IN_DATE,NO_ZERO_DATE,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION', sql_notes = 1`
+const loadSettings = `SET
+	sql_mode = 'STRICT_ALL_TABLES,NO_ZERO_IN_DATE,NO_ZERO_DATE,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION',
+	sql_notes = 1`
 
 type destination struct{ server }
 
@@ -61,7 +63,8 @@ func databaseOf(ctx context.Context, conn *sql.Conn, schemaName string) (string,
 func existingColumns(ctx context.Context, conn *sql.Conn, database, table string) (map[string]string, error) {
 	var name, sqlType string
 	sqlTypes := map[string]string{}
-	const query = "SELECT column_name, column_type FROM information_schema.columns WHERE table_schema = ? AND table_name = ?"
+	const query = `SELECT column_name, column_type FROM information_schema.columns
+		WHERE table_schema = ? AND table_name = ?`
 	return sqlTypes, eachRow(ctx, conn, query, []any{database, table}, []any{&name, &sqlType}, func() error {
 		sqlTypes[name] = sqlType
 		return nil
@@ -147,7 +150,8 @@ func (s *session) begin(ctx context.Context) error {
 		return err
 	}
 	if engine != "" && !s.unfinished {
-		return fmt.Errorf("the table's engine, %s, cannot undo a load that fails: alter it to InnoDB, or drop the table", engine)
+		return fmt.Errorf("the table's engine, %s, cannot undo a load that fails: "+
+			"alter it to InnoDB, or drop the table", engine)
 	}
 	if err := s.createLedger(ctx); err != nil {
 		return err
@@ -214,7 +218,8 @@ func (s *session) Clear(ctx context.Context) error {
 // refuseCascades keeps the DELETE of a replace from changing other tables.
 func (s *session) refuseCascades(ctx context.Context) error {
 	const query = `SELECT table_name, delete_rule FROM information_schema.referential_constraints
-		WHERE unique_constraint_schema = ? AND referenced_table_name = ? AND delete_rule NOT IN ('RESTRICT', 'NO ACTION')
+		WHERE unique_constraint_schema = ? AND referenced_table_name = ?
+		AND delete_rule NOT IN ('RESTRICT', 'NO ACTION')
 		AND NOT (constraint_schema = unique_constraint_schema AND table_name = referenced_table_name)`
 	var child, rule string
 	err := s.conn.QueryRowContext(ctx, query, s.database, s.Plan.TableName()).Scan(&child, &rule)
@@ -229,7 +234,8 @@ func (s *session) refuseCascades(ctx context.Context) error {
 }
 
 func (s *session) Fill(ctx context.Context) (int64, error) {
-	return load.Sender{Plan: s.filling, Direct: "insert", Stage: s.run, Send: s.insertRows, Cast: s.execStrictly}.Fill(ctx)
+	sender := load.Sender{Plan: s.filling, Direct: "insert", Stage: s.run, Send: s.insertRows, Cast: s.execStrictly}
+	return sender.Fill(ctx)
 }
 
 // Commit may be cut short between its two steps. The ledger then has an entry for a table that does not exist,
@@ -262,7 +268,8 @@ func (s *session) dropUnfinished(ctx context.Context) error {
 		return s.exec(ctx, drop)
 	}
 	if s.filling == s.Plan {
-		return fmt.Errorf("the empty table %s may be left: drop it, or load with --if-exists replace", s.Plan.TableName())
+		table := s.Plan.TableName()
+		return fmt.Errorf("the empty table %s may be left: drop it, or load with --if-exists replace", table)
 	}
 	return nil // the next load drops the draft
 }

@@ -44,7 +44,8 @@ func (db *database) describeQuery(ctx context.Context, conn *sql.Conn, text stri
 		err = query(ctx, conn, "SELECT * FROM "+export.Subquery(text)+" AS q LIMIT 0", addColumns)
 	}
 	if err != nil {
-		return table, fmt.Errorf("the query must be one SELECT that the server accepts, with a distinct name for each column: %w", err)
+		return table, fmt.Errorf("the query must be one SELECT that the server accepts, "+
+			"with a distinct name for each column: %w", err)
 	}
 	return table, nil
 }

@@ -36,7 +36,8 @@ func read(ctx context.Context, conn *sql.Conn, scan export.Scan, out *export.Row
 			}
 			resultType := rows.ColumnTypeDatabaseTypeName(places[i])
 			if resultType == "BIT" {
-				return fmt.Errorf("the server described %q as %s, but sends it as BIT: select it with + 0", c.Column.Name, c.Column.Native)
+				return fmt.Errorf("the server described %q as %s, but sends it as BIT: select it with + 0",
+					c.Column.Name, c.Column.Native)
 			}
 			decoders[i] = newDecoder(resultType, c.Column.Type)
 		}
@@ -84,7 +85,8 @@ func selectSQL(scan export.Scan) string {
 // as digits, and does not say which. The catalog calls a view's computed BIT an unsigned integer.
 func mayBeBit(scan export.Scan, native string) bool {
 	mayBeView := scan.Query == "" && len(scan.Table.UniqueKeys) == 0
-	return strings.HasPrefix(native, "bit(") || (mayBeView && strings.Contains(native, "int") && strings.HasSuffix(native, " unsigned"))
+	isUnsignedInteger := strings.Contains(native, "int") && strings.HasSuffix(native, " unsigned")
+	return strings.HasPrefix(native, "bit(") || (mayBeView && isUnsignedInteger)
 }
 
 func fromSQL(scan export.Scan) string {
@@ -92,5 +94,7 @@ func fromSQL(scan export.Scan) string {
 	if scan.Query != "" {
 		from = export.Subquery(scan.Query) + " AS q"
 	}
-	return " FROM " + from + export.WhereClause(scan.Where, compareKey(scan.Key, ">", ">", scan.Range.After), compareKey(scan.Key, "<", "<=", scan.Range.Through))
+	after := compareKey(scan.Key, ">", ">", scan.Range.After)
+	through := compareKey(scan.Key, "<", "<=", scan.Range.Through)
+	return " FROM " + from + export.WhereClause(scan.Where, after, through)
 }

@@ -15,7 +15,8 @@ import (
 // hypertables, compressed or not, and its own catalog in schemas of one prefix.
 const relationsQuery = `
 SELECT n.nspname::text, c.relname::text, c.relkind IN ('v', 'm'), c.relispartition OR n.nspname ~ '^_timescaledb_',
-       pg_catalog.pg_table_is_visible(c.oid), false, c.relkind = 'm', coalesce(parent.schema, ''), coalesce(parent.name, '')
+       pg_catalog.pg_table_is_visible(c.oid), false, c.relkind = 'm',
+       coalesce(parent.schema, ''), coalesce(parent.name, '')
 FROM pg_catalog.pg_class c
 JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
 LEFT JOIN LATERAL (
@@ -69,18 +70,26 @@ type tableRow struct {
 const tablesQuery = wantedTables + `
 SELECT place, coalesce(pg_catalog.obj_description(w.oid, 'pg_class'), ''),
        ARRAY(SELECT a.attname::text
-             FROM pg_catalog.pg_constraint k, unnest(k.conkey) WITH ORDINALITY u(attnum, place), pg_catalog.pg_attribute a
-             WHERE k.conrelid = w.oid AND k.contype = 'p' AND a.attrelid = w.oid AND a.attnum = u.attnum ORDER BY u.place),
+             FROM pg_catalog.pg_constraint k, unnest(k.conkey) WITH ORDINALITY u(attnum, place),
+                  pg_catalog.pg_attribute a
+             WHERE k.conrelid = w.oid AND k.contype = 'p' AND a.attrelid = w.oid AND a.attnum = u.attnum
+             ORDER BY u.place),
        relkind = 'r' AND EXISTS (SELECT FROM pg_catalog.pg_inherits WHERE inhparent = w.oid),
        pg_catalog.row_security_active(w.oid),
-       (SELECT pg_catalog.json_agg(ARRAY(SELECT a.attname::text
-                                         FROM unnest(i.indkey) WITH ORDINALITY u(attnum, place), pg_catalog.pg_attribute a
-                                         WHERE a.attrelid = w.oid AND a.attnum = u.attnum AND u.place <= i.indnkeyatts ORDER BY u.place)
-                                   ORDER BY NOT i.indisprimary, i.indnkeyatts, i.indexrelid)
-        FROM pg_catalog.pg_index i WHERE i.indrelid = w.oid AND i.indisunique AND i.indisvalid AND i.indpred IS NULL AND i.indexprs IS NULL),
-       (SELECT coalesce(sum(CASE WHEN c.reltuples > 0 THEN c.reltuples ELSE pg_catalog.pg_stat_get_live_tuples(c.oid) END::float8), 0)::bigint
+       (SELECT pg_catalog.json_agg(
+                 ARRAY(SELECT a.attname::text
+                       FROM unnest(i.indkey) WITH ORDINALITY u(attnum, place), pg_catalog.pg_attribute a
+                       WHERE a.attrelid = w.oid AND a.attnum = u.attnum AND u.place <= i.indnkeyatts
+                       ORDER BY u.place)
+                 ORDER BY NOT i.indisprimary, i.indnkeyatts, i.indexrelid)
+        FROM pg_catalog.pg_index i
+        WHERE i.indrelid = w.oid AND i.indisunique AND i.indisvalid AND i.indpred IS NULL AND i.indexprs IS NULL),
+       (SELECT coalesce(sum(CASE WHEN c.reltuples > 0 THEN c.reltuples
+                                 ELSE pg_catalog.pg_stat_get_live_tuples(c.oid) END::float8), 0)::bigint
         FROM pg_catalog.pg_class c
-        WHERE c.oid = ANY (CASE WHEN w.relkind = 'p' THEN ARRAY(SELECT relid::oid FROM pg_catalog.pg_partition_tree(w.oid) WHERE isleaf) ELSE ARRAY[w.oid] END))
+        WHERE c.oid = ANY (CASE WHEN w.relkind = 'p'
+                                THEN ARRAY(SELECT relid::oid FROM pg_catalog.pg_partition_tree(w.oid) WHERE isleaf)
+                                ELSE ARRAY[w.oid] END))
 FROM wanted w`
 
 type columnRow struct {
@@ -97,8 +106,9 @@ type columnRow struct {
 // Since version 18, a NOT NULL that was added as NOT VALID sets attnotnull while NULLs remain.
 const columnsQuery = wantedTables + `
 SELECT place, a.attname::text, a.atttypid, a.atttypmod, pg_catalog.format_type(a.atttypid, a.atttypmod),
-       NOT a.attnotnull OR EXISTS (SELECT FROM pg_catalog.pg_constraint k
-                                   WHERE k.conrelid = w.oid AND k.contype = 'n' AND NOT k.convalidated AND a.attnum = ANY (k.conkey)),
+       NOT a.attnotnull OR EXISTS (
+         SELECT FROM pg_catalog.pg_constraint k
+         WHERE k.conrelid = w.oid AND k.contype = 'n' AND NOT k.convalidated AND a.attnum = ANY (k.conkey)),
        coalesce(pg_catalog.col_description(w.oid, a.attnum), ''), a.attcollation::regcollation::text
 FROM wanted w JOIN pg_catalog.pg_attribute a ON a.attrelid = w.oid AND a.attnum > 0 AND NOT a.attisdropped
 ORDER BY place, a.attnum`
@@ -148,7 +158,10 @@ func (db *database) describeScan(ctx context.Context, tx pgx.Tx, scan export.Sca
 }
 
 func (row tableRow) fill(table *schema.Table) {
-	table.Comment, table.PrimaryKey, table.UniqueKeys, table.EstimatedRows = row.Comment, row.PrimaryKey, row.UniqueKeys, row.Rows
+	table.Comment = row.Comment
+	table.PrimaryKey = row.PrimaryKey
+	table.UniqueKeys = row.UniqueKeys
+	table.EstimatedRows = row.Rows
 	if row.Inherited {
 		table.PrimaryKey, table.UniqueKeys = nil, nil
 		table.Findings = append(table.Findings, schema.Finding{
@@ -168,14 +181,16 @@ func (db *database) addColumns(ctx context.Context, tx pgx.Tx, tables []schema.T
 		return err
 	}
 	for _, row := range rows {
-		column, err := catalog.column(db.dialect, typeRef{row.OID, row.Typmod, row.TypeName})
+		column, err := catalog.column(db.dialect, typeRef{oid: row.OID, typmod: row.Typmod, name: row.TypeName})
 		if err != nil {
 			return err
 		}
 		if !utf8.ValidString(row.Name) {
 			return fmt.Errorf("the column name %q is not UTF-8: rename it, or give it another in a view", row.Name)
 		}
-		column.Name, column.Nullable, column.Collation = row.Name, row.Nullable, row.Collation
+		column.Name = row.Name
+		column.Nullable = row.Nullable
+		column.Collation = row.Collation
 		column.Comment = db.readableComment(row.Comment)
 		tables[row.Place].Columns = append(tables[row.Place].Columns, column)
 	}

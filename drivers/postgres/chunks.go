@@ -54,7 +54,8 @@ func (db *database) SeekKey(ctx context.Context, scan export.Scan, seek export.S
 		return nil, err
 	}
 	if !utf8.ValidString(strings.Join(key, " ")) {
-		return nil, fmt.Errorf("the key %q is not UTF-8, so no checkpoint could keep it: use mode: full, or another key", key)
+		return nil, fmt.Errorf("the key %q is not UTF-8, so no checkpoint could keep it: "+
+			"use mode: full, or another key", key)
 	}
 	return key, nil
 }

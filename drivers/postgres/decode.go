@@ -43,7 +43,7 @@ var decoders = map[typePair]decoder{
 	{"bytea", schema.Binary}:            decodeBytes,
 	{"uuid", schema.UUID}:               decodeBytes,
 	{"json", schema.JSON}:               decodeBytes,
-	{"jsonb", schema.JSON}:              func(v []byte, out *vector.Vector) { out.AppendBytes(v[1:]) }, // after a version byte
+	{"jsonb", schema.JSON}:              decodeJSONB,
 	{"date", schema.Date}:               decodeDate,
 	{"time", schema.Time}:               decodeTime,
 	{"timestamp", schema.Timestamp}:     timestampDecoder("2006-01-02T15:04:05.999999"),
@@ -53,11 +53,12 @@ var decoders = map[typePair]decoder{
 
 // binaryDecoder returns nil for a pair that must go by way of the server's text.
 func (c *typeCatalog) binaryDecoder(t pgType, wanted schema.Type) decoder {
+	isWideDecimal := wanted.Kind == schema.Decimal && wanted.Precision > vector.MaxSmallPrecision
 	switch {
 	case t.Name == "numeric" && (wanted.Kind == schema.Decimal || wanted.Kind == schema.String):
 		return numericDecoder(wanted)
-	case t.Name == "money" && wanted.Kind == schema.Decimal && wanted.Scale == c.moneyScale && wanted.Precision > vector.MaxSmallPrecision:
-		return func(v []byte, out *vector.Vector) { out.AppendWide(decimal256.FromI64(int64At(v, 0))) }
+	case t.Name == "money" && isWideDecimal && wanted.Scale == c.moneyScale:
+		return decodeMoney
 	}
 	return decoders[typePair{t.Name, wanted.Kind}]
 }
@@ -91,6 +92,11 @@ func decodeField(data []byte, decode decoder, out *vector.Vector) (rest []byte, 
 }
 
 func decodeBytes(v []byte, out *vector.Vector) { out.AppendBytes(v) }
+
+// decodeJSONB drops the version byte that stands before the text.
+func decodeJSONB(v []byte, out *vector.Vector) { out.AppendBytes(v[1:]) }
+
+func decodeMoney(v []byte, out *vector.Vector) { out.AppendWide(decimal256.FromI64(int64At(v, 0))) }
 
 func decodeFloat32(v []byte, out *vector.Vector) {
 	out.AppendFloat(float64(math.Float32frombits(binary.BigEndian.Uint32(v))))
@@ -130,7 +136,8 @@ func timestampDecoder(layout string) decoder {
 		case micros == math.MaxInt64 || micros == math.MinInt64:
 			rejectInfinity(micros > 0, out)
 		case micros >= math.MaxInt64-epochMicros:
-			out.AppendReject(time.UnixMicro(micros).UTC().AddDate(0, 0, epochDays).Format(layout), "is past the last timestamp that Parquet holds")
+			text := time.UnixMicro(micros).UTC().AddDate(0, 0, epochDays).Format(layout)
+			out.AppendReject(text, "is past the last timestamp that Parquet holds")
 		default:
 			out.AppendInt(micros + epochMicros)
 		}

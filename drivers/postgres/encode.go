@@ -57,7 +57,9 @@ func appendEscaped(text, value []byte, escapes *[256]byte) []byte {
 	start := 0
 	for i, c := range value {
 		if escapes[c] != 0 {
-			text, start = append(append(text, value[start:i]...), '\\', escapes[c]), i+1
+			text = append(text, value[start:i]...)
+			text = append(text, '\\', escapes[c])
+			start = i + 1
 		}
 	}
 	return append(text, value[start:]...)

@@ -48,8 +48,8 @@ func classify(err error) error {
 	return err
 }
 
-// withWayOn adds what to do to an error that a setting of the server has caused.
-func withWayOn(err error) error {
+// withAdvice adds what to do to an error that a setting of the server has caused.
+func withAdvice(err error) error {
 	setting := ""
 	switch codeOf(err) {
 	case queryCanceled:

@@ -16,6 +16,9 @@ import (
 // ledger records which exports each table of its schema holds.
 const ledger = "_typejig_loads"
 
+const ledgerColumns = `(
+	table_name text, export_id text, loaded_at timestamptz DEFAULT now(), PRIMARY KEY (table_name, export_id))`
+
 type destination struct{ *server }
 
 // NewDestination connects to the database at a postgres:// URL, in order to load it.
@@ -188,8 +191,7 @@ func (s *session) Fill(ctx context.Context) (int64, error) {
 
 func (s *session) Record(ctx context.Context, replaced []string) (err error) {
 	if !s.hasLedger {
-		_, err = s.exec(ctx, "CREATE TABLE "+s.ledger+
-			" (table_name text, export_id text, loaded_at timestamptz DEFAULT now(), PRIMARY KEY (table_name, export_id))")
+		_, err = s.exec(ctx, "CREATE TABLE "+s.ledger+" "+ledgerColumns)
 	}
 	if err == nil && len(replaced) > 0 {
 		_, err = s.tx.Exec(ctx, "DELETE FROM "+s.ledger+" WHERE table_name = $1", s.Plan.TableName())

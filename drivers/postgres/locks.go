@@ -69,7 +69,8 @@ func (db *database) lock(ctx context.Context, tx pgx.Tx, scan export.Scan) error
 	if len(tables) == 0 {
 		return nil
 	}
-	_, err := tx.Exec(ctx, "SAVEPOINT locking; LOCK TABLE "+strings.Join(tables, ", ")+" IN ACCESS SHARE MODE; RELEASE locking")
+	lock := "LOCK TABLE " + strings.Join(tables, ", ") + " IN ACCESS SHARE MODE"
+	_, err := tx.Exec(ctx, "SAVEPOINT locking; "+lock+"; RELEASE locking")
 	// Class 42 is a relation that is gone, of the wrong kind or not ours to lock, and 53200 a full lock table.
 	if code := codeOf(err); strings.HasPrefix(code, "42") || code == "53200" {
 		db.locks.set(scan, nil)
@@ -91,7 +92,8 @@ const lockedQuery = `
 SELECT pg_catalog.format('%I.%I', n.nspname, c.relname),
        c.relkind <> 'm' AND pg_catalog.has_table_privilege(l.relation, 'SELECT') IS TRUE,
        c.oid <> l.relation OR c.relfilenode <> coalesce(pg_catalog.pg_relation_filenode(l.relation), c.relfilenode)
-FROM (SELECT relation, (pg_catalog.pg_identify_object_as_address('pg_catalog.pg_class'::regclass, relation, 0)).object_names
+FROM (SELECT relation,
+             (pg_catalog.pg_identify_object_as_address('pg_catalog.pg_class'::regclass, relation, 0)).object_names
       FROM pg_catalog.pg_locks
       WHERE pid = pg_catalog.pg_backend_pid() AND locktype = 'relation' AND relation >= 16384 OFFSET 0) l
 JOIN pg_catalog.pg_namespace n ON n.nspname = l.object_names[1]::name

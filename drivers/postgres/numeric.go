@@ -56,7 +56,8 @@ func numericDecoder(wanted schema.Type) decoder {
 	}
 }
 
-// unscaled is the short way for everyday values. It declines all the others.
+// unscaled returns the number times 10^scale, without going through text. It declines a number that is long, is not
+// finite, or does not fit the precision and scale exactly.
 func (n numeric) unscaled(precision, scale int) (value int64, ok bool) {
 	if n.count() > smallGroups || n.sign()&^signNegative != 0 {
 		return 0, false
@@ -64,11 +65,15 @@ func (n numeric) unscaled(precision, scale int) (value int64, ok bool) {
 	for i := range n.count() {
 		value = value*10000 + n.group(i)
 	}
+	// The groups are now one integer, which must move by shift decimal places to be at the wanted scale.
 	switch shift := 4*(n.weight()+1-n.count()) + scale; {
 	case shift >= 0 && shift <= precision && value < powersOfTen[precision-shift]:
 		value *= powersOfTen[shift]
-	case shift < 0 && shift > -4 && value%powersOfTen[-shift] == 0 && value/powersOfTen[-shift] < powersOfTen[precision]:
+	case shift < 0 && shift > -4 && value%powersOfTen[-shift] == 0: // only zeros are dropped
 		value /= powersOfTen[-shift]
+		if value >= powersOfTen[precision] {
+			return 0, false
+		}
 	default:
 		return 0, false
 	}

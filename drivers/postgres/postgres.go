@@ -29,8 +29,9 @@ const (
 )
 
 // fixedSettings make the server's text the same whatever its configuration.
-const fixedSettings = `SET LOCAL DateStyle = 'ISO, MDY'; SET LOCAL TimeZone = 'UTC'; SET LOCAL IntervalStyle = 'iso_8601';
-	SET LOCAL extra_float_digits = 3; SET LOCAL bytea_output = 'hex'; SET LOCAL standard_conforming_strings = on`
+const fixedSettings = `SET LOCAL DateStyle = 'ISO, MDY'; SET LOCAL TimeZone = 'UTC';
+	SET LOCAL IntervalStyle = 'iso_8601'; SET LOCAL extra_float_digits = 3;
+	SET LOCAL bytea_output = 'hex'; SET LOCAL standard_conforming_strings = on`
 
 // server is a pool of connections.
 type server struct {
@@ -105,10 +106,10 @@ func (s *server) Close() error {
 	})
 }
 
-// explainer returns a function that gives the cause of an error in the work that starts now, and the way on.
+// explainer returns a function that gives the cause of an error in the work that starts now, and what to do.
 func (s *server) explainer() func(error) error {
 	started := time.Now()
-	return func(err error) error { return withWayOn(s.watch.Explain(started, err)) }
+	return func(err error) error { return withAdvice(s.watch.Explain(started, err)) }
 }
 
 // begin starts a read-only transaction. Its snapshot is taken by the first query, and so after the statements of first.

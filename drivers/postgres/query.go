@@ -15,7 +15,8 @@ const resultColumnsQuery = `
 SELECT 0, r.name, coalesce(a.atttypid, r.type), coalesce(a.atttypmod, r.typmod),
        pg_catalog.format_type(coalesce(a.atttypid, r.type), coalesce(a.atttypmod, r.typmod)),
        true, coalesce(pg_catalog.col_description(r.relation, r.attnum), ''), ''
-FROM unnest($1::text[], $2::oid[], $3::int[], $4::oid[], $5::int[]) WITH ORDINALITY r(name, type, typmod, relation, attnum, place)
+FROM unnest($1::text[], $2::oid[], $3::int[], $4::oid[], $5::int[])
+     WITH ORDINALITY r(name, type, typmod, relation, attnum, place)
 LEFT JOIN pg_catalog.pg_attribute a ON a.attrelid = r.relation AND a.attnum = r.attnum
 ORDER BY r.place`
 

@@ -1,10 +1,8 @@
 package postgres
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"strings"
@@ -18,20 +16,22 @@ import (
 
 func (db *database) Read(ctx context.Context, scan export.Scan, rows *export.Rows) error {
 	stream := &copyStream{rows: rows}
-	return db.inScan(ctx, scan, func(tx pgx.Tx) (err error) {
+	return db.inScan(ctx, scan, func(tx pgx.Tx) error {
 		if stream.started { // a second try would repeat its rows
 			return export.TransientError{Err: errors.New("the read had to wait too long for a lock")}
 		}
-		var expressions []string
-		if expressions, stream.decoders, err = db.planColumns(ctx, tx, scan); err != nil {
+		plan, err := db.planColumns(ctx, tx, scan)
+		if err != nil {
 			return err
 		}
+		stream.decoders = plan.decoders
 		if scan.Count != nil {
 			if *scan.Count, err = count(ctx, tx, scan); err != nil {
 				return err
 			}
 		}
-		_, err = tx.Conn().PgConn().CopyTo(ctx, stream, "COPY ("+selectSQL(scan, expressions)+") TO STDOUT (FORMAT binary)")
+		statement := "COPY (" + selectSQL(scan, plan.expressions) + ") TO STDOUT (FORMAT binary)"
+		_, err = tx.Conn().PgConn().CopyTo(ctx, stream, statement)
 		return err
 	})
 }
@@ -52,31 +52,38 @@ func selectSQL(scan export.Scan, expressions []string) string {
 	return "SELECT " + strings.Join(expressions, ", ") + " FROM " + fromItem(scan) + where
 }
 
+// readPlan has, for each column of a scan, what to select and how to decode it.
+type readPlan struct {
+	expressions []string
+	decoders    []decoder
+}
+
 // planColumns chooses what to select for each column, and how to decode it. It
 // goes by the types that the server has now: preparing the statement locks the
 // table, and also proves that the user's SQL is a single statement.
-func (db *database) planColumns(ctx context.Context, tx pgx.Tx, scan export.Scan) (expressions []string, decoders []decoder, err error) {
+func (db *database) planColumns(ctx context.Context, tx pgx.Tx, scan export.Scan) (readPlan, error) {
 	catalog, err := db.typeCatalog(ctx, tx)
 	if err != nil {
-		return nil, nil, err
+		return readPlan{}, err
 	}
 	from, err := db.textDecoding(scan.TextEncoding)
 	if err != nil {
-		return nil, nil, err
+		return readPlan{}, err
 	}
+	var expressions []string
 	for _, c := range scan.Columns {
 		expressions = append(expressions, quote(c.Column.Name))
 	}
 	described, err := tx.Conn().PgConn().Prepare(ctx, "", selectSQL(scan, expressions), nil)
 	if err != nil {
-		return nil, nil, err
+		return readPlan{}, err
 	}
-	decoders = make([]decoder, len(scan.Columns))
+	decoders := make([]decoder, len(scan.Columns))
 	for i, c := range scan.Columns {
 		plan := columnPlan{typeCatalog: catalog, ScanColumn: c, rawText: db.rawText, encoding: from}
 		expressions[i], decoders[i] = plan.choose(expressions[i], described.Fields[i].DataTypeOID)
 	}
-	return expressions, decoders, nil
+	return readPlan{expressions: expressions, decoders: decoders}, nil
 }
 
 // columnPlan is what decides how one column is read.
@@ -133,43 +140,4 @@ func (p columnPlan) ofText(decode decoder) decoder {
 		return requireUTF8(decode)
 	}
 	return decode
-}
-
-const (
-	copySignature  = "PGCOPY\n\xff\r\n\x00"
-	copyHeaderSize = len(copySignature) + 8 // flags, and an extension that is always empty
-)
-
-var errMalformedRow = errors.New("the server sent a row that is not in the binary COPY format")
-
-// copyStream decodes binary COPY. The protocol promises one row to a message,
-// and pgx writes one message at a time.
-type copyStream struct {
-	decoders []decoder
-	rows     *export.Rows
-	started  bool
-}
-
-func (s *copyStream) Write(message []byte) (int, error) {
-	row := message
-	if !s.started {
-		if len(row) < copyHeaderSize || !bytes.HasPrefix(row, []byte(copySignature)) {
-			return 0, errMalformedRow
-		}
-		row, s.started = row[copyHeaderSize:], true
-	}
-	if len(row) == 0 || string(row) == "\xff\xff" { // the header alone, or the trailer
-		return len(message), nil
-	}
-	if len(row) < 2 || int(binary.BigEndian.Uint16(row)) != len(s.decoders) {
-		return 0, errMalformedRow
-	}
-	row = row[2:]
-	for i, decode := range s.decoders {
-		var ok bool
-		if row, ok = decodeField(row, decode, s.rows.Columns[i]); !ok {
-			return 0, errMalformedRow
-		}
-	}
-	return len(message), s.rows.End(len(message))
 }

@@ -143,8 +143,8 @@ WHERE oid = $1::regclass OR oid IN (SELECT relid FROM pg_catalog.pg_partition_tr
 func (s *snapshot) Split(ctx context.Context, scan export.Scan, most int, read func([]export.Slice) error) error {
 	var blocks int
 	if scan.Query == "" {
-		err := s.runInside(ctx, func(tx pgx.Tx) error { return tx.QueryRow(ctx, blocksQuery, fromItem(scan)).Scan(&blocks) })
-		if err != nil {
+		countBlocks := func(tx pgx.Tx) error { return tx.QueryRow(ctx, blocksQuery, fromItem(scan)).Scan(&blocks) }
+		if err := s.runInside(ctx, countBlocks); err != nil {
 			return err
 		}
 	}

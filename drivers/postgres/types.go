@@ -91,7 +91,7 @@ type typeRef struct {
 func (c *typeCatalog) beneathDomains(ref typeRef) (pgType, typeRef) {
 	t := c.byOID[ref.oid]
 	for t.Base != 0 {
-		ref = typeRef{t.Base, t.BaseTypmod, t.BaseName}
+		ref = typeRef{oid: t.Base, typmod: t.BaseTypmod, name: t.BaseName}
 		t = c.byOID[t.Base]
 	}
 	return t, ref
@@ -102,7 +102,7 @@ func (c *typeCatalog) column(d *dialect.Dialect, declared typeRef) (schema.Colum
 	t, base := c.beneathDomains(declared)
 	isArray, baseName := t.Element != 0, base.name
 	if isArray {
-		t, base = c.beneathDomains(typeRef{t.Element, base.typmod, ""})
+		t, base = c.beneathDomains(typeRef{oid: t.Element, typmod: base.typmod})
 		if base.name != "" {
 			baseName = base.name + "[]"
 		}
