@@ -24,13 +24,13 @@ const (
 
 // Files is one or more files of one format, read as one table.
 type Files struct {
-	feed
+	fileSet
 	paths []string
 	spool spool
 }
 
-// feed is the files of one format.
-type feed interface {
+// fileSet is the files of one format.
+type fileSet interface {
 	Describe(ctx context.Context) (schema.Table, error)
 	export.Reader
 	export.Locator
@@ -50,35 +50,36 @@ func OpenFiles(ctx context.Context, paths []string, stdin io.Reader, options Opt
 		}
 	}
 	if i := slices.IndexFunc(inputs, func(in input) bool { return in.kind != inputs[0].kind }); i >= 0 {
-		err := fmt.Errorf("%s is %s, but %s is %s: one export reads one format, so narrow the glob", inputs[0].name, inputs[0].kind, inputs[i].name, inputs[i].kind)
+		err := fmt.Errorf("%s is %s, but %s is %s: one export reads one format, so narrow the glob",
+			inputs[0].name, inputs[0].kind, inputs[i].name, inputs[i].kind)
 		return nil, errors.Join(err, f.Close())
 	}
 	switch inputs[0].kind {
 	case schema.JSONSource:
-		f.feed = &jsonFeed{inputs: inputs, options: options}
+		f.fileSet = &jsonFeed{inputs: inputs, options: options}
 	case schema.ParquetSource:
-		f.feed = &parquetFeed{inputs: inputs}
+		f.fileSet = &parquetFeed{inputs: inputs}
 	default:
-		f.feed = &csvFeed{inputs: inputs, options: options}
+		f.fileSet = &csvFileSet{inputs: inputs, options: options}
 	}
 	return f, nil
 }
 
 // Describe reads every row, and must come before Read.
 func (f *Files) Describe(ctx context.Context) (schema.Table, error) {
-	table, err := f.feed.Describe(ctx)
+	table, err := f.fileSet.Describe(ctx)
 	table.Findings = append(table.Findings, partitionFindings(f.paths, table.Columns)...)
 	table.IgnoresCase = table.Kind == schema.CSVSource
 	return table, err
 }
 
-// IsEmpty reports whether a feed's column had no value to infer its type from.
+// IsEmpty reports whether a column of files had no value to infer its type from.
 func IsEmpty(c schema.Column) bool { return c.Native == infer.Empty }
 
 // Close removes the temporary copies.
 func (f *Files) Close() error { return os.RemoveAll(f.spool.folder) }
 
-// rowCounts has the rows of each file of a feed.
+// rowCounts has the rows of each file of a set.
 type rowCounts []int64
 
 func (counts rowCounts) total() (rows int64) {
@@ -88,7 +89,7 @@ func (counts rowCounts) total() (rows int64) {
 	return rows
 }
 
-// find turns a row of the feed into a file, and a row of that file.
+// find turns a row of the set into a file, and a row of that file.
 func (counts rowCounts) find(row int64) (file int, within int64) {
 	for file < len(counts)-1 && row >= counts[file] {
 		file, row = file+1, row-counts[file]

@@ -19,8 +19,10 @@ import (
 	"github.com/typejig/typejig/internal/stall"
 )
 
-// A new file gets an older storage version, so that the DuckDB that users have can open it.
-const loaderSettings = "autoinstall_known_extensions=false&autoload_known_extensions=false&storage_compatibility_version=v1.2.0"
+// loaderSettings keep DuckDB from fetching extensions, and give a new file an older storage version, so that the
+// DuckDB that users have can open it.
+const loaderSettings = "autoinstall_known_extensions=false&autoload_known_extensions=false" +
+	"&storage_compatibility_version=v1.2.0"
 
 type destination struct{ path string }
 
@@ -40,6 +42,8 @@ func (destination) Dialect() string { return "duckdb" }
 
 func (destination) Close() error { return nil }
 
+const attachSQL = "SET temp_directory = %s; ATTACH %s AS _typejig_file (TYPE duckdb, READ_ONLY %t); USE _typejig_file"
+
 // attach opens a file under a fixed name: under its own, a schema of that name would be ambiguous.
 func attach(ctx context.Context, path string, readOnly bool) (*sql.DB, error) {
 	db, err := sql.Open("duckdb", "?"+loaderSettings)
@@ -47,8 +51,7 @@ func attach(ctx context.Context, path string, readOnly bool) (*sql.DB, error) {
 		return nil, err
 	}
 	db.SetMaxOpenConns(1) // USE holds for one connection
-	statements := fmt.Sprintf("SET temp_directory = %s; ATTACH %s AS _typejig_file (TYPE duckdb, READ_ONLY %t); USE _typejig_file",
-		literal(path+".tmp"), literal(path), readOnly)
+	statements := fmt.Sprintf(attachSQL, literal(path+".tmp"), literal(path), readOnly)
 	if _, err := db.ExecContext(ctx, statements); err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())
 	}
@@ -78,6 +81,10 @@ func (d destination) Begin(ctx context.Context, job export.Load) (load.Session, 
 	return s, nil
 }
 
+// confineSQL lets the load's statements read one folder, under two spellings, and no other file.
+const confineSQL = "SET allowed_directories = [%s, %s]; " +
+	"SET enable_external_access = false; SET lock_configuration = true"
+
 // globSymbols are those that the template puts in brackets.
 var globSymbols = regexp.MustCompile(`[*?\[]`)
 
@@ -93,8 +100,7 @@ func (d destination) open(ctx context.Context, s *session) (err error) {
 	}
 	// DuckDB checks the pattern, as well as the files that it finds.
 	folder := s.Table.Files.Folder + "/"
-	confine := fmt.Sprintf("SET allowed_directories = [%s, %s]; SET enable_external_access = false; SET lock_configuration = true",
-		literal(folder), literal(globSymbols.ReplaceAllString(folder, "[$0]")))
+	confine := fmt.Sprintf(confineSQL, literal(folder), literal(globSymbols.ReplaceAllString(folder, "[$0]")))
 	if _, err := s.db.ExecContext(ctx, confine); err != nil {
 		return err
 	}

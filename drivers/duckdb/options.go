@@ -48,7 +48,9 @@ func (o Options) validate() error {
 
 // delimiter returns 0 where it is to be detected.
 func (o Options) delimiter() rune {
-	if o.Delimiter == `\t` || strings.EqualFold(o.Delimiter, "tab") || (o.Delimiter == "" && strings.EqualFold(o.Format, "tsv")) {
+	namesTab := o.Delimiter == `\t` || strings.EqualFold(o.Delimiter, "tab")
+	impliesTab := o.Delimiter == "" && strings.EqualFold(o.Format, "tsv")
+	if namesTab || impliesTab {
 		return '\t'
 	}
 	if r, size := utf8.DecodeRuneInString(o.Delimiter); size > 0 && size == len(o.Delimiter) {

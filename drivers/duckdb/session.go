@@ -95,7 +95,8 @@ func (s *session) Record(ctx context.Context, replaced []string) (err error) {
 		_, err = s.tx.ExecContext(ctx, `DELETE FROM _typejig.loads WHERE table_name = $1`, s.ledgerKey())
 	}
 	if err == nil {
-		_, err = s.tx.ExecContext(ctx, `INSERT INTO _typejig.loads VALUES ($1, $2, now())`, s.ledgerKey(), s.Manifest.ID)
+		const insert = `INSERT INTO _typejig.loads VALUES ($1, $2, now())`
+		_, err = s.tx.ExecContext(ctx, insert, s.ledgerKey(), s.Manifest.ID)
 	}
 	return err
 }

@@ -35,9 +35,14 @@ func openBucket(ctx context.Context, out string) (Root, error) {
 	name := strings.TrimSuffix(serverurl.Redact(out), "/")
 	u, err := url.Parse(out)
 	if err != nil || !slices.Contains([]string{"s3", "gs", "azblob"}, u.Scheme) || u.Host == "" || u.User != nil {
-		return nil, fmt.Errorf("cannot write to %s: out is a folder, or s3://, gs:// or azblob:// and a bucket, with credentials in the environment", name)
+		return nil, fmt.Errorf("cannot write to %s: out is a folder, or s3://, gs:// or azblob:// and a bucket, "+
+			"with credentials in the environment", name)
 	}
-	b := bucket{name: name, prefix: strings.TrimPrefix(strings.Trim(u.Path, "/")+"/", "/"), stallTimeout: stall.From(ctx).Timeout}
+	b := bucket{
+		name:         name,
+		prefix:       strings.TrimPrefix(strings.Trim(u.Path, "/")+"/", "/"),
+		stallTimeout: stall.From(ctx).Timeout,
+	}
 	u.Path = ""
 	if u.Scheme == "s3" && !u.Query().Has("response_checksum_validation") {
 		// The SDK would log each reply that has no checksum. The manifest has its own.
@@ -131,5 +136,6 @@ func (b bucket) Move(ctx context.Context, from, to string) error {
 }
 
 func (b bucket) Remove(ctx context.Context, path string) error {
-	return ignoreAbsence(b.call(ctx, path, func(ctx context.Context) error { return b.blobs.Delete(ctx, b.prefix+path) }))
+	remove := func(ctx context.Context) error { return b.blobs.Delete(ctx, b.prefix+path) }
+	return ignoreAbsence(b.call(ctx, path, remove))
 }

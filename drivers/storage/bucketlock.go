@@ -24,16 +24,16 @@ func (b bucket) ForceUnlock(ctx context.Context, name string) error {
 
 func (b bucket) Lock(ctx context.Context) (func() error, error) {
 	word := time.Now().UTC().Format(time.RFC3339) + " " + rand.Text()
-	steady, cancel := grace.Outlive(ctx) // Ctrl-C must not leave a lock that nobody knows of
+	uninterrupted, cancel := grace.Outlive(ctx) // Ctrl-C must not leave a lock that nobody knows of
 	defer cancel()
-	err := b.call(steady, lockFile, func(ctx context.Context) error {
+	err := b.call(uninterrupted, lockFile, func(ctx context.Context) error {
 		return grace.Await(ctx, func() error {
 			return b.blobs.WriteAll(ctx, b.prefix+lockFile, []byte(word), &blob.WriterOptions{IfNotExist: true})
 		})
 	})
 	holder := word
 	if gcerrors.Code(err) == gcerrors.FailedPrecondition {
-		holder, _ = b.readLock(steady) // it is ours if the SDK has repeated a write whose reply was lost
+		holder, _ = b.readLock(uninterrupted) // it is ours if the SDK has repeated a write whose reply was lost
 	} else if err != nil {
 		return nil, err
 	}

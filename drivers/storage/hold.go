@@ -20,7 +20,7 @@ import (
 func Hold(ctx context.Context, folder export.Folder) (export.Held, error) {
 	onDisk, isLocal := folder.(local)
 	if isLocal {
-		held, err := holdIn(ctx, string(onDisk), folder, func(s scratch) export.Folder { return linked{s} })
+		held, err := holdIn(ctx, string(onDisk), folder, byLinking)
 		if !errors.Is(err, errCannotHold) {
 			return held, err
 		}
@@ -28,7 +28,7 @@ func Hold(ctx context.Context, folder export.Folder) (export.Held, error) {
 			return export.Held{Folder: folder, Path: string(onDisk), Release: func() {}}, nil
 		}
 	}
-	return holdIn(ctx, os.TempDir(), folder, func(s scratch) export.Folder { return s })
+	return holdIn(ctx, os.TempDir(), folder, byCopying)
 }
 
 // OnDisk returns a finished export's folder as a path, which is a temporary copy if it lies in a bucket.
@@ -50,7 +50,15 @@ var errCannotHold = errors.New("cannot keep the export's files for reading")
 // scratchPrefix starts the names of readers' folders. Each has a lock beside it for as long as its reader lives.
 const scratchPrefix = ".typejig-reading-"
 
-func holdIn(ctx context.Context, parent string, folder export.Folder, as func(scratch) export.Folder) (export.Held, error) {
+// fillVia returns the Folder through which a reader's own folder is filled.
+type fillVia func(scratch) export.Folder
+
+func byLinking(s scratch) export.Folder { return linked{s} }
+
+func byCopying(s scratch) export.Folder { return s }
+
+// holdIn puts a folder's export into a new folder under parent.
+func holdIn(ctx context.Context, parent string, folder export.Folder, via fillVia) (export.Held, error) {
 	sweep(parent)
 	path := filepath.Join(parent, scratchPrefix+rand.Text())
 	unlock, err := filelock.Wait(ctx, path+lockFile)
@@ -63,7 +71,7 @@ func holdIn(ctx context.Context, parent string, folder export.Folder, as func(sc
 	if err = os.Mkdir(path, 0o700); err != nil {
 		err = fmt.Errorf("%w: %w", errCannotHold, err)
 	} else {
-		err = export.Copy(ctx, folder, as(own))
+		err = export.Copy(ctx, folder, via(own))
 	}
 	if err != nil {
 		held.Release()

@@ -63,12 +63,15 @@ func (b bucket) deadline(fallback time.Duration) time.Duration {
 	return cmp.Or(b.stallTimeout, fallback)
 }
 
+// request is one call to the store.
+type request func(context.Context) error
+
 // call is a transfer of one step.
-func (b bucket) call(ctx context.Context, path string, work func(context.Context) error) error {
+func (b bucket) call(ctx context.Context, path string, work request) error {
 	return b.callWithin(ctx, path, b.deadline(callDeadline), work)
 }
 
-func (b bucket) callWithin(ctx context.Context, path string, limit time.Duration, work func(context.Context) error) error {
+func (b bucket) callWithin(ctx context.Context, path string, limit time.Duration, work request) error {
 	t := b.newTransfer(ctx, path, limit)
 	defer t.end(nil)
 	return t.step(func() error { return work(t.ctx) })

@@ -260,8 +260,12 @@ func (s suite) shrink() {
 		if c.want == "is refused" {
 			s.refused(smaller, "from 30 rows to 26, and max_shrink is 10%")
 			s.expect("a|30")
-		} else if result, warnings := s.load(smaller); result.Rows != c.rows || (len(warnings) > 0) != (c.want == "warns") {
-			s.Errorf("%d rows over 30: %d arrived, with the warnings %q; want that it %s", c.rows, result.Rows, warnings, c.want)
+			continue
+		}
+		result, warnings := s.load(smaller)
+		if warned := len(warnings) > 0; result.Rows != c.rows || warned != (c.want == "warns") {
+			s.Errorf("%d rows over 30: %d arrived, with the warnings %q; want that it %s",
+				c.rows, result.Rows, warnings, c.want)
 		}
 	}
 }

@@ -36,7 +36,8 @@ type Secrets struct{ known *strings.Replacer }
 // FindSecrets takes the passwords of the database URLs within some texts, such as a command's arguments. It also
 // knows them as messages spell them, and as each of the further spellings does.
 func FindSecrets(texts []string, spellings ...func(string) string) *Secrets {
-	spellings = append(spellings, strings.Clone, quoted, jsonQuoted, html.EscapeString, path.Clean, strings.ToLower, url.PathEscape)
+	spellings = append(spellings,
+		strings.Clone, quoted, jsonQuoted, html.EscapeString, path.Clean, strings.ToLower, url.PathEscape)
 	var pairs []string
 	for _, text := range texts {
 		secrets := secretsIn(anyURL.FindString(text))

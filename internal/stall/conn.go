@@ -71,8 +71,8 @@ func (w *Watch) follow(c *conn) {
 			_ = c.Close()
 		} else if silence >= warnedAt+w.warnEvery {
 			warnedAt += w.warnEvery
-			w.Warnf("%s has been silent for %s: it may be busy, waiting for a lock, or gone (--stall-timeout sets a limit)",
-				w.peer, warnedAt)
+			w.Warnf("%s has been silent for %s: it may be busy, waiting for a lock, or gone "+
+				"(--stall-timeout sets a limit)", w.peer, warnedAt)
 		}
 	}
 }

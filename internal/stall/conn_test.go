@@ -26,7 +26,8 @@ func dialSilent(t *testing.T, w *Watch) net.Conn {
 
 func TestSilenceIsReportedAgainAndAgain(t *testing.T) {
 	warnings := make(chan string, 100)
-	w := &Watch{Policy: Policy{Warn: func(message string) { warnings <- message }}, peer: "db", warnEvery: 20 * time.Millisecond}
+	policy := Policy{Warn: func(message string) { warnings <- message }}
+	w := &Watch{Policy: policy, peer: "db", warnEvery: 20 * time.Millisecond}
 	go dialSilent(t, w).Read(make([]byte, 1)) //nolint:errcheck // it ends with the test
 	for _, want := range []string{"db has been silent for 20ms", "db has been silent for 40ms"} {
 		if got := <-warnings; !strings.HasPrefix(got, want) {

@@ -41,5 +41,6 @@ func (p Policy) Warnf(format string, args ...any) {
 
 // Lost is the error for a peer that was silent for too long.
 func Lost(peer string, silence time.Duration) error {
-	return fmt.Errorf("%s %w for %s: if it is only slow, give a longer --stall-timeout", peer, export.ErrSilent, silence)
+	const advice = "if it is only slow, give a longer --stall-timeout"
+	return fmt.Errorf("%s %w for %s: %s", peer, export.ErrSilent, silence, advice)
 }

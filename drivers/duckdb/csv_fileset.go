@@ -11,8 +11,8 @@ import (
 	"github.com/typejig/typejig/engine/schema"
 )
 
-// csvFeed matches the columns of its files by name, ignoring case.
-type csvFeed struct {
+// csvFileSet matches the columns of its files by name, ignoring case.
+type csvFileSet struct {
 	inputs  []input
 	options Options
 	files   []*csvFile
@@ -21,7 +21,7 @@ type csvFeed struct {
 	counts rowCounts
 }
 
-func (f *csvFeed) Describe(ctx context.Context) (schema.Table, error) {
+func (f *csvFileSet) Describe(ctx context.Context) (schema.Table, error) {
 	table := schema.Table{Kind: schema.CSVSource, NullValues: f.options.NullValues}
 	rules, err := infer.NewRules(f.options.Locale, f.options.infers())
 	if err != nil {
@@ -60,27 +60,31 @@ func (f *csvFeed) Describe(ctx context.Context) (schema.Table, error) {
 		return table, fmt.Errorf("%s is empty: it has no header and no rows", f.inputs[0].name)
 	}
 	f.noteOrigins(table.Columns)
-	table.Findings, table.EstimatedRows = append(table.Findings, differences.findings()...), f.counts.total()
+	table.Findings = append(table.Findings, differences.findings()...)
+	table.EstimatedRows = f.counts.total()
 	return table, nil
 }
 
-func (f *csvFeed) add(file *csvFile, names []string) {
+func (f *csvFileSet) add(file *csvFile, names []string) {
 	places := make(map[string]int, len(names))
 	for i, name := range names {
 		places[strings.ToLower(name)] = i
 	}
-	f.files, f.places, f.counts = append(f.files, file), append(f.places, places), append(f.counts, file.rows)
+	f.files = append(f.files, file)
+	f.places = append(f.places, places)
+	f.counts = append(f.counts, file.rows)
 }
 
 // noteOrigins keeps the header of each column that was numbered for repeating a name.
-func (f *csvFeed) noteOrigins(columns []schema.Column) {
+func (f *csvFileSet) noteOrigins(columns []schema.Column) {
 	for n, file := range f.files {
 		for i, c := range columns {
 			place, found := f.places[n][strings.ToLower(c.Name)]
 			if !found || !file.HasHeader {
 				continue
 			}
-			if written := strings.TrimSpace(file.First.Cells[place]); written != "" && !strings.EqualFold(written, c.Name) {
+			written := strings.TrimSpace(file.First.Cells[place])
+			if written != "" && !strings.EqualFold(written, c.Name) {
 				columns[i].Origin = []string{written}
 			}
 		}
@@ -106,22 +110,23 @@ func (f *csvFile) endsInDelimiter() bool {
 
 // findings say which rows were not taken as they might have been meant.
 func (f *csvFile) findings() (findings []schema.Finding) {
+	warn := func(code, message, fix string) { findings = append(findings, warning(f.name, code, message, fix)) }
 	if f.Titles > 0 {
-		findings = append(findings, warning(f.name, "title_rows", fmt.Sprintf("the header is on line %d, and what stands above it is skipped", f.First.Line),
-			fmt.Sprintf("to confirm that, set read: {skip: %d}", f.Skip)))
+		warn("title_rows", fmt.Sprintf("the header is on line %d, and what stands above it is skipped", f.First.Line),
+			fmt.Sprintf("to confirm that, set read: {skip: %d}", f.Skip))
 	}
 	if !f.HasHeader && f.options.Header == nil && f.width() > 0 {
-		findings = append(findings, warning(f.name, "no_header", "the first row looks like data, so the columns are named column_1 and so on",
-			"set read: {header: true} if it names the columns, or false to confirm"))
+		warn("no_header", "the first row looks like data, so the columns are named column_1 and so on",
+			"set read: {header: true} if it names the columns, or false to confirm")
 	}
 	if f.emptyRows > 0 {
-		findings = append(findings, warning(f.name, "empty_rows", fmt.Sprintf("rows with nothing in them are skipped: %d", f.emptyRows),
-			"to export them as rows of NULL, set read: {keep_empty_rows: true}"))
+		warn("empty_rows", fmt.Sprintf("rows with nothing in them are skipped: %d", f.emptyRows),
+			"to export them as rows of NULL, set read: {keep_empty_rows: true}")
 	}
 	return findings
 }
 
-func (f *csvFeed) Read(ctx context.Context, scan export.Scan, rows *export.Rows) error {
+func (f *csvFileSet) Read(ctx context.Context, scan export.Scan, rows *export.Rows) error {
 	const absent = -1
 	places, wanted := make([]int, len(scan.Columns)), make([][]byte, len(scan.Columns))
 	for n, file := range f.files {
@@ -149,7 +154,7 @@ func (f *csvFeed) Read(ctx context.Context, scan export.Scan, rows *export.Rows)
 	return nil
 }
 
-func (f *csvFeed) Locate(_ context.Context, row int64) string {
+func (f *csvFileSet) Locate(_ context.Context, row int64) string {
 	file, row := f.counts.find(row)
 	return f.files[file].locate(row)
 }
