@@ -44,5 +44,8 @@ func (s *copyStream) Write(message []byte) (int, error) {
 			return 0, errMalformedRow
 		}
 	}
+	if len(row) > 0 { // it could be further rows, which must not be lost
+		return 0, errMalformedRow
+	}
 	return len(message), s.rows.End(len(message))
 }

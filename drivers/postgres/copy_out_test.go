@@ -57,6 +57,7 @@ func TestMalformedCopyRows(t *testing.T) {
 		"too many columns": {copyHeader, "\x00\x02" + copyRow[2:] + copyRow[2:]},
 		"half a length":    {copyHeader, copyRow[:4]},
 		"half a value":     {copyHeader, copyRow[:7]},
+		"two rows in one":  {copyHeader, copyRow + copyRow},
 	} {
 		if got, err := decodeCopy(messages); !errors.Is(err, errMalformedRow) {
 			t.Errorf("%s: got %q and the error %v", name, got, err)
