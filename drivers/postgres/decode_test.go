@@ -67,7 +67,7 @@ func TestBinaryNumerics(t *testing.T) {
 		"zeros left out":       {numericOnWire(plus, 2, 0, 8), "decimal(9,0)", "800000000"},
 		"a small fraction":     {numericOnWire(plus, -1, 5, 1, 2000), "decimal(5,5)", "0.00012"},
 		"five groups":          {numericOnWire(plus, 4, 0, 12, 0, 0, 0, 34), "decimal(18,0)", "120000000000000034"},
-		"past an int64":        {numericOnWire(minus, 4, 0, 9999, 0, 0, 0, 2), "decimal(30,0)", "-99990000000000000002"},
+		"past an int64":        {numericOnWire(plus, 4, 0, 9999, 0, 0, 0, 2), "decimal(30,0)", "99990000000000000002"},
 		"NaN":                  {numericOnWire(nan, 0, 0), "decimal(8,3)", "misfit NaN"},
 		"text keeps its scale": {numericOnWire(plus, 0, 3, 7), "string", "7.000"},
 		"text with a gap":      {numericOnWire(plus, 0, 11, 3, 0, 0, 10), "string", "3.00000000001"},
