@@ -56,9 +56,9 @@ func OpenFiles(ctx context.Context, paths []string, stdin io.Reader, options Opt
 	}
 	switch inputs[0].kind {
 	case schema.JSONSource:
-		f.fileSet = &jsonFeed{inputs: inputs, options: options}
+		f.fileSet = &jsonFileSet{inputs: inputs, options: options}
 	case schema.ParquetSource:
-		f.fileSet = &parquetFeed{inputs: inputs}
+		f.fileSet = &parquetFileSet{inputs: inputs}
 	default:
 		f.fileSet = &csvFileSet{inputs: inputs, options: options}
 	}

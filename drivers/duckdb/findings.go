@@ -61,7 +61,7 @@ func partitionFindings(paths []string, columns []schema.Column) (findings []sche
 	return findings
 }
 
-// differences records how the files of a feed differ from one another.
+// differences records how the files of a set differ from one another.
 type differences struct {
 	files   []string
 	present []map[string]bool
@@ -70,7 +70,7 @@ type differences struct {
 	widened []schema.Finding
 }
 
-// note takes a file's own names, and the columns of the feed now that it has been read.
+// note takes a file's own names, and the columns of the set now that it has been read.
 func (d *differences) note(file string, names []string, columns []schema.Column) {
 	if len(names) == 0 {
 		return

@@ -108,7 +108,7 @@ func (s *snapshot) Read(ctx context.Context, scan export.Scan, out *export.Rows)
 		err = read(ctx, s.conn.Conn, scan, out)
 	}
 	if _, lost := errors.AsType[export.TransientError](classify(explain(err))); lost {
-		_ = s.conn.Conn.Raw(closeConnection) // after a deadlock, it would go on in a new transaction
+		_ = s.conn.Raw(closeConnection) // after a deadlock, it would go on in a new transaction
 		return fmt.Errorf("%w: %w", export.ErrSnapshotLost, explain(err))
 	}
 	return explain(err)

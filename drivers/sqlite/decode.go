@@ -56,17 +56,17 @@ func newDecoder(column export.ScanColumn) *decoder {
 	case wanted.Kind == schema.Float64:
 		d.real = func(f float64, out *vector.Vector) { out.AppendFloat(f) }
 	case wanted.Kind == schema.Bool:
-		d.text = rejectAs("is stored as text, which true_values and false_values read")
+		d.text = rejectAs("is stored as text")
 	case wanted.Kind == schema.Binary && column.Form == schema.BinaryForm: // the column declares no class
 		d.blob = fromText
 	case wanted.Kind == schema.Binary:
 		d.blob = fromText
-		d.text = rejectAs("is stored as text, not as a blob; a query can CAST it AS BLOB")
-		d.spellNumbers(rejectAs("is stored as a number, not as a blob; a query can CAST it AS BLOB"))
+		d.text = rejectAs("is stored as text, not as a blob")
+		d.spellNumbers(rejectAs("is stored as a number, not as a blob"))
 	case wanted.Kind == schema.UUID:
 		d.blob = decodeUUID
 	case wanted.Kind.IsText() && column.Column.Type.Kind.IsText():
-		d.blob = rejectAs("is stored as a blob, whose bytes type: binary keeps")
+		d.blob = rejectAs("is stored as a blob")
 	}
 	return d
 }

@@ -27,7 +27,6 @@ func TestTypes(t *testing.T) {
 		{declared: "unsigned  Big int", value: "1", canonical: "int64", want: "1"},
 		{declared: "POINT", value: "'1 2'", canonical: "string", want: "1 2"},
 		{declared: "BOOLEAN", value: "1", canonical: "bool", want: "true"},
-		{declared: "BOOLEAN", value: "'f'", canonical: "bool", want: "false"},
 		{declared: "FLOAT", value: "5e-324", canonical: "float64", want: "5e-324"},
 		{declared: "REAL", value: "-9e999", canonical: "float64", want: "-Infinity"},
 		{declared: "NUMERIC(10,2)", value: "0.99", canonical: "decimal(10,2)", want: "0.99"},
@@ -36,9 +35,7 @@ func TestTypes(t *testing.T) {
 		{declared: "NUMERIC", value: "0.1 + 0.2", canonical: "string", want: "0.30000000000000004"},
 		{declared: "NVARCHAR(2)", value: "'longer'", canonical: "string", want: "longer"},
 		{declared: "TEXT", value: "'a' || char(0) || 'b'", canonical: "string", want: "a\x00b"},
-		{declared: "TEXT", value: "CAST('a' AS BLOB)", canonical: "string", want: "a"},
 		{declared: "BLOB", value: "x''", canonical: "binary", want: ""},
-		{declared: "BLOB", value: "'a'", canonical: "binary", want: "61"},
 		{declared: "DATE", value: "'0001-01-01'", canonical: "date", want: "0001-01-01"},
 		{declared: "DATE", value: "'20240102'", canonical: "date", want: "2024-01-02"},
 		{declared: "TIME", value: "'23:59'", canonical: "time", want: "23:59:00"},
@@ -98,6 +95,24 @@ func TestMisfitsFailAndAreKeptAsText(t *testing.T) {
 			c.Expect(input, "NULL")
 		})
 	}
+}
+
+func TestAnotherStorageClassIsAMisfitEvenIfItsTextWouldFit(t *testing.T) {
+	for _, test := range []struct{ declared, value, fix string }{
+		{declared: "BOOLEAN", value: "'f'", fix: "set true_values"},
+		{declared: "TEXT", value: "CAST('a' AS BLOB)", fix: "set type: binary"},
+		{declared: "BLOB", value: "'a'", fix: "cast the column"},
+		{declared: "BLOB", value: "7", fix: "cast the column"},
+	} {
+		t.Run(test.declared+" "+test.value, func(t *testing.T) {
+			c := holding(t, test.declared, test.value)
+			c.ExpectFailure(c.Table("t"), test.fix)
+		})
+	}
+	c := holding(t, "BOOLEAN", "'nein'")
+	words := c.Table("t")
+	words.Layout.Columns[0].Conversion = schema.Conversion{TrueValues: []string{"ja"}, FalseValues: []string{"nein"}}
+	c.Expect(words, "false")
 }
 
 func TestBytesThatAreNoText(t *testing.T) {

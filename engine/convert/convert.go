@@ -182,12 +182,23 @@ func (n *node) takesForeign() bool {
 	return m.Type.Kind != m.Source.Type.Kind || len(m.Conversion.TrueValues) > 0
 }
 
+func foreignFix(kind schema.Kind) string {
+	switch {
+	case kind == schema.Bool:
+		return "set true_values and false_values"
+	case kind.IsText():
+		return "set type: binary"
+	}
+	return "cast the column in a query"
+}
+
 func (n *node) convertNull(in *vector.Vector, i int, out *vector.Vector) bool {
 	at := out.Len()
 	if len(in.Rejects) > 0 {
 		if reject, found := in.RejectAt(i); found {
 			if reject.Foreign && !n.takesForeign() {
-				return n.settle(&problem{reason: reject.Reason}, quote([]byte(reject.Text)), at, out)
+				foreign := &problem{reason: reject.Reason, fix: foreignFix(n.mapping.Type.Kind)}
+				return n.settle(foreign, quote([]byte(reject.Text)), at, out)
 			}
 			p := n.rescue([]byte(reject.Text), out)
 			if p == nil && (n.mapping.Nullable || !out.Null[at]) {

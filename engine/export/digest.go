@@ -38,9 +38,10 @@ func (d *digester) sum(batch []*vector.Vector) (sum uint64) {
 
 func zeros(buffer []uint64, size int) []uint64 { return append(buffer[:0], make([]uint64, size)...) }
 
-// fold mixes a value into a hash. The constants are odd, and have no pattern in their bits.
+// fold mixes a value into a hash. The rotation keeps the two from cancelling out where they are equal.
+// The constants are odd, and have no pattern in their bits.
 func fold(hash, value uint64) uint64 {
-	high, low := bits.Mul64(hash^value^0xa0761d6478bd642f, 0xe7037ed1a0b428db)
+	high, low := bits.Mul64(bits.RotateLeft64(hash, 23)^value^0xa0761d6478bd642f, 0xe7037ed1a0b428db)
 	return high ^ low
 }
 

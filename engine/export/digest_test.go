@@ -66,9 +66,7 @@ func TestTheDigestTellsValuesApartInAnyOrder(t *testing.T) {
 		"decimal(9,2)":  {nil, "0", "0.01", "1"},
 		"decimal(50,0)": {nil, "0", "1", "-1", "18446744073709551616"}, // 2^64, whose low word is 0
 		"string":        {nil, "", "a", "A", "a "},
-		// A known gap: in a first column, a list whose first element is its length cancels that out, so that [1]
-		// has the digest of []. Digests are stored, so mending that would change the format.
-		"list<int32>": {nil, of{}, of{nil}, of{"0"}, of{"7", "8"}, of{"8", "7"}},
+		"list<int32>":   {nil, of{}, of{nil}, of{"0"}, of{"1"}, of{"2", "1"}, of{"7", "8"}, of{"8", "7"}},
 		"list<list<string>>": {
 			of{}, of{of{}}, of{of{"a", "b"}}, of{of{"a"}, of{"b"}}, of{of{"ab"}},
 		},

@@ -3,6 +3,7 @@ package export
 import (
 	"fmt"
 	"regexp"
+	"strings"
 )
 
 // terminator is a last semicolon, and the comments after it.
@@ -13,7 +14,19 @@ var terminator = regexp.MustCompile(`;(?:[\s;]|--[^\n']*(?:\n|$))*$`)
 func Subquery(sql string) string { return "(" + Statement(sql) + "\n)" }
 
 // Statement returns a user's query without its last semicolon.
-func Statement(sql string) string { return terminator.ReplaceAllString(sql, "") }
+func Statement(sql string) string {
+	at := terminator.FindStringIndex(sql)
+	if at == nil {
+		return sql
+	}
+	before, after := sql[:at[0]], sql[at[0]:]
+	for _, quote := range []string{`"`, "`"} {
+		if isInName := strings.Count(before, quote)%2 == 1 && strings.Contains(after, quote); isInName {
+			return sql
+		}
+	}
+	return before
+}
 
 // CheckQueryNames refuses a query whose columns no override could tell apart.
 func CheckQueryNames(names []string) error {

@@ -83,3 +83,16 @@ func TestSameRowsAreKnownInAnyParts(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyARealLastSemicolonIsCut(t *testing.T) {
+	for sql, want := range map[string]string{
+		`SELECT 1; -- "done"`:   `SELECT 1`,
+		`SELECT 1 AS "a;--b"`:   `SELECT 1 AS "a;--b"`,
+		"SELECT 1 AS `a;--b`":   "SELECT 1 AS `a;--b`",
+		`SELECT '"'; -- a mark`: `SELECT '"'`,
+	} {
+		if got := export.Statement(sql); got != want {
+			t.Errorf("%s: got %s", sql, got)
+		}
+	}
+}

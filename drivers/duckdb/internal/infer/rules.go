@@ -16,7 +16,7 @@ import (
 // Empty is the native type of a column that has no values.
 const Empty = "empty"
 
-// Rules are what the columns of one feed share.
+// Rules are what the columns of one set of files share.
 type Rules struct {
 	infers bool
 	locale string

@@ -12,8 +12,8 @@ import (
 	"github.com/typejig/typejig/engine/schema"
 )
 
-// parquetFeed does without DuckDB, which reads wide decimals as floats.
-type parquetFeed struct {
+// parquetFileSet does without DuckDB, which reads wide decimals as floats.
+type parquetFileSet struct {
 	inputs []input
 	counts rowCounts
 }
@@ -30,7 +30,7 @@ func (in input) withFile(use func(*os.File) error) error {
 	return nil
 }
 
-func (f *parquetFeed) Describe(context.Context) (schema.Table, error) {
+func (f *parquetFileSet) Describe(context.Context) (schema.Table, error) {
 	table := schema.Table{Kind: schema.ParquetSource}
 	var differences differences
 	for _, in := range f.inputs {
@@ -100,7 +100,7 @@ func widened(a, b schema.Column) schema.Column {
 	return a
 }
 
-func (f *parquetFeed) Read(ctx context.Context, scan export.Scan, rows *export.Rows) error {
+func (f *parquetFileSet) Read(ctx context.Context, scan export.Scan, rows *export.Rows) error {
 	for n, in := range f.inputs {
 		var count int64
 		err := in.withFile(func(file *os.File) (err error) {
@@ -117,7 +117,7 @@ func (f *parquetFeed) Read(ctx context.Context, scan export.Scan, rows *export.R
 	return nil
 }
 
-func (f *parquetFeed) Locate(_ context.Context, row int64) string {
+func (f *parquetFileSet) Locate(_ context.Context, row int64) string {
 	file, row := f.counts.find(row)
 	return fmt.Sprintf("%s row %d", f.inputs[file].name, row+1)
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/typejig/typejig/engine/schema"
 )
 
-type jsonFeed struct {
+type jsonFileSet struct {
 	inputs  []input
 	options Options
 	files   []*jsonFile
@@ -22,7 +22,7 @@ type jsonFeed struct {
 	counts rowCounts
 }
 
-func (f *jsonFeed) Describe(ctx context.Context) (schema.Table, error) {
+func (f *jsonFileSet) Describe(ctx context.Context) (schema.Table, error) {
 	table := schema.Table{Kind: schema.JSONSource, NullValues: f.options.NullValues}
 	rules, err := infer.NewRules(f.options.Locale, f.options.infers())
 	if err != nil {
@@ -56,7 +56,7 @@ func (f *jsonFeed) Describe(ctx context.Context) (schema.Table, error) {
 }
 
 // name flattens structs if asked to, and gives the columns distinct names.
-func (f *jsonFeed) name(found []schema.Column) (columns []schema.Column, findings []schema.Finding) {
+func (f *jsonFileSet) name(found []schema.Column) (columns []schema.Column, findings []schema.Finding) {
 	var written []string
 	var paths [][]string
 	var add func(c schema.Column, path []string)
@@ -85,7 +85,7 @@ func (f *jsonFeed) name(found []schema.Column) (columns []schema.Column, finding
 	return columns, findings
 }
 
-func (f *jsonFeed) Read(ctx context.Context, scan export.Scan, rows *export.Rows) error {
+func (f *jsonFileSet) Read(ctx context.Context, scan export.Scan, rows *export.Rows) error {
 	splitter := splitter{root: &branch{}, cells: make([][]byte, len(scan.Columns)), options: f.options}
 	for i, c := range scan.Columns {
 		splitter.root.add(f.keys[c.Column.Name], i)
@@ -107,7 +107,7 @@ func (f *jsonFeed) Read(ctx context.Context, scan export.Scan, rows *export.Rows
 	return nil
 }
 
-func (f *jsonFeed) Locate(_ context.Context, row int64) string {
+func (f *jsonFileSet) Locate(_ context.Context, row int64) string {
 	file, row := f.counts.find(row)
 	return f.files[file].locate(row)
 }
