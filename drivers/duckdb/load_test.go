@@ -32,7 +32,8 @@ func TestDestination(t *testing.T) {
 			return testenv.DuckDB(t, path, sql)
 		}
 		return drivertest.Target{
-			Address: path, Query: query, Tables: "SELECT table_name FROM duckdb_tables()", Quote: `"`, LosesARow: losesARow,
+			Address: path, Query: query, Quote: `"`, LosesARow: losesARow,
+			Tables: "SELECT table_name FROM duckdb_tables()",
 		}
 	})
 }

@@ -12,11 +12,15 @@ import (
 	"github.com/typejig/typejig/engine/schema"
 )
 
-// A shadow table is where a virtual table keeps its own data.
+// A shadow table is where a virtual table keeps its own data. SQLite goes by the name alone, and so also takes
+// the user's own NAME_content for one, where the virtual table has a content option.
 const relationsQuery = `
-SELECT name, type FROM pragma_table_list
-WHERE schema = 'main' AND type <> 'shadow' AND name NOT LIKE 'sqlite\_%' ESCAPE '\'
-ORDER BY name`
+SELECT list.name, list.type FROM pragma_table_list AS list
+WHERE list.schema = 'main' AND list.name NOT LIKE 'sqlite\_%' ESCAPE '\'
+  AND (list.type <> 'shadow' OR EXISTS (
+    SELECT 1 FROM sqlite_schema AS owner
+    WHERE list.name = owner.name || '_content' AND replace(owner.sql, ' ', '') LIKE '%content=%'))
+ORDER BY list.name`
 
 func (c conn) Relations(ctx context.Context) (relations []export.Relation, err error) {
 	err = c.eachRow(ctx, dbfile.SQL{Text: relationsQuery}, func(row statement) error {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -44,12 +45,18 @@ func (d *decoder) decode(row statement, i int, out *vector.Vector) (size int) {
 
 const uuidSize = 16
 
+// textAffinity finds the declarations under which SQLite stores even a number as text.
+var textAffinity = regexp.MustCompile(`char|clob|text`)
+
 // newDecoder takes a value by way of its text, unless its class is the column's own.
 func newDecoder(column export.ScanColumn) *decoder {
 	wanted := dbfile.WantedType(column)
 	fromText := dbfile.TextDecoder(wanted)
 	d := &decoder{text: fromText, blob: rejectBlob}
 	d.spellNumbers(fromText)
+	if wanted.Kind.IsNumber() && !textAffinity.MatchString(column.Column.Native) {
+		d.text = rejectAs("is stored as text, not as a number")
+	}
 	switch {
 	case wanted.Kind == schema.Int64:
 		d.integer = func(n int64, out *vector.Vector) { out.AppendInt(n) }

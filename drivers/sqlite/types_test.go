@@ -147,6 +147,29 @@ func TestAnExpressionIsTextUntilItIsTyped(t *testing.T) {
 	c.ExpectFailure(drivertest.Retyped(c.Query("SELECT '[' AS list"), schema.JSON), "not valid JSON")
 }
 
+func TestACompoundQueryKeepsEachValue(t *testing.T) {
+	c := given(t, `CREATE TABLE i (n INTEGER, m INTEGER); INSERT INTO i VALUES (9007199254740993, 1);
+		CREATE TABLE s (n TEXT); INSERT INTO s VALUES ('007'); CREATE TABLE r (n REAL); INSERT INTO r VALUES (1.5)`)
+	codes := c.Query("SELECT n FROM i UNION ALL SELECT n FROM s")
+	c.ExpectFailure(codes, `"007" is stored as text`)
+	c.Expect(drivertest.Retyped(codes, schema.String), "007", "9007199254740993")
+	reals := c.Query("SELECT n FROM r UNION ALL SELECT n FROM i")
+	c.ExpectFailure(reals, "9007199254740993")
+	reals.Where = "n > 0"
+	c.ExpectFailure(reals, "put the condition into the query")
+
+	second := c.Query("SELECT n, m FROM i")
+	second.Layout.Columns = second.Layout.Columns[1:]
+	c.Expect(second, "1")
+}
+
+func TestAUsersOwnContentTableIsNoShadow(t *testing.T) {
+	c := given(t, `CREATE VIRTUAL TABLE n USING fts5(y, content = ''); CREATE TABLE n_content (y TEXT)`)
+	if got := c.Relations(); len(got) != 2 || got[1].Name != "n_content" {
+		t.Errorf("got %+v, want n and n_content", got)
+	}
+}
+
 func TestUTF16(t *testing.T) {
 	c := given(t, `PRAGMA encoding = 'UTF-16be';
 		CREATE TABLE t (c TEXT NOT NULL PRIMARY KEY); INSERT INTO t VALUES ('日本😀'), ('a')`)

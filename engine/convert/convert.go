@@ -188,6 +188,8 @@ func foreignFix(kind schema.Kind) string {
 		return "set true_values and false_values"
 	case kind.IsText():
 		return "set type: binary"
+	case kind.IsNumber():
+		return keepAsText
 	}
 	return "cast the column in a query"
 }

@@ -3,6 +3,10 @@ package project
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
 
 	"github.com/typejig/typejig/engine/export"
 	"github.com/typejig/typejig/engine/schema"
@@ -77,6 +81,13 @@ func (d *Description) describeTables(ctx context.Context, db export.Database, gr
 		relations[i] = s.relation
 	}
 	tables, err := db.Describe(ctx, relations)
+	// One broken view must not fail the others. A source that is down would only fail again for each.
+	_, isDown := errors.AsType[export.TransientError](err)
+	if err != nil && !isDown && len(group) > 1 && ctx.Err() == nil {
+		d.describeTables(ctx, db, group[:len(group)/2])
+		d.describeTables(ctx, db, group[len(group)/2:])
+		return
+	}
 	if err != nil {
 		tables = make([]schema.Table, len(group))
 	}
@@ -94,6 +105,9 @@ func (p *Project) describeFiles(ctx context.Context, s *selected, use Use) (expo
 		request.Published = &s.published.Layout.Source
 	}
 	files, table, err := p.drivers.Files.Open(ctx, request)
+	if err != nil && strings.EqualFold(filepath.Ext(s.paths[0]), ".db") {
+		err = fmt.Errorf("%w; if it is a database, put %s before its path", err, p.drivers.fileSchemes())
+	}
 	if err != nil {
 		return nil, table, err
 	}

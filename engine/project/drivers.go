@@ -132,6 +132,17 @@ func (d Drivers) kinds() []schema.SourceKind {
 	return append(kinds, d.Files.Kinds...)
 }
 
+// fileSchemes lists, for a message, what makes any path a source's database.
+func (d Drivers) fileSchemes() string {
+	var schemes []string
+	for _, source := range d.Sources {
+		if len(source.Extensions) > 0 && len(source.Schemes) > 0 {
+			schemes = append(schemes, source.Schemes[0]+":")
+		}
+	}
+	return oneOf(schemes)
+}
+
 func (d Drivers) format(name string) (Format, bool) {
 	if i := slices.IndexFunc(d.Formats, func(f Format) bool { return f.Name == name }); i >= 0 {
 		return d.Formats[i], true

@@ -79,7 +79,7 @@ func (p *Project) findFiles(location string) ([]string, error) {
 	database, _ := p.drivers.sourceAt(location)
 	switch {
 	case database != nil || serverurl.Scheme(location) != "":
-		return nil, fmt.Errorf("%s is not a file but a database: to see a table's columns, use check --source",
+		return nil, fmt.Errorf("%s is a database, not a file of rows: to see a table's columns, use check --source",
 			serverurl.Redact(location))
 	case location == "-", err == nil && !info.IsDir():
 		return []string{location}, nil

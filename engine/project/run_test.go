@@ -145,3 +145,18 @@ func TestAFileIsNotLoadedWhileItIsRead(t *testing.T) {
 	w.expect("into itself", w.export(fromWarehouse, project.ExportOptions{To: w.path("w.duckdb")}), "a:failed")
 	w.expect("into another", w.export(fromWarehouse, project.ExportOptions{To: w.path("other.duckdb")}), "a:2")
 }
+
+func TestARetryTellsTwoFilesOfOneNameApart(t *testing.T) {
+	first, second := newWorkspace(t, ""), newWorkspace(t, "")
+	settings := project.Settings{Source: "shop.sqlite", Tables: []string{"users"}, Out: t.TempDir()}
+	for _, w := range []*workspace{first, second} {
+		t.Chdir(w.folder)
+		w.expect("the export", w.export(settings, project.ExportOptions{Resume: true}), "users:1")
+	}
+}
+
+func TestABrokenViewFailsAlone(t *testing.T) {
+	w := newWorkspace(t, `exports: [{source: shop.sqlite, views: true}]`)
+	w.sql("DROP TABLE orders")
+	w.expect("the run", w.export(none, project.ExportOptions{}), "big:failed users:1")
+}

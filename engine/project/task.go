@@ -11,6 +11,8 @@ import (
 
 	"github.com/typejig/typejig/engine/dialect"
 	"github.com/typejig/typejig/engine/export"
+	"github.com/typejig/typejig/internal/osfile"
+	"github.com/typejig/typejig/internal/serverurl"
 )
 
 // task is one export of a run.
@@ -67,6 +69,9 @@ func (run *exportRun) newJob(x *planned, folder export.Folder) (job export.Job, 
 		Scripts:  map[string]string{},
 		Progress: func(rows int64) { run.onEvent(Progress{Rows: rows}) },
 		Warn:     func(message string) { run.warn(x.name, "%s", message) },
+	}
+	if isInFile := x.database != nil && serverurl.Scheme(x.source) == ""; isInFile {
+		job.Source = osfile.Absolute(x.source) // so that no retry goes on in another folder's file of that name
 	}
 	for _, plan := range x.plans {
 		if job.Scripts[fmt.Sprintf("load.%s.sql", plan.Dialect.Name)], err = plan.Render(dialect.Load); err != nil {

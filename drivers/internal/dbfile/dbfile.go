@@ -36,8 +36,8 @@ type Conn interface {
 	// CompareKey returns the condition that a key lies on one side of a bound.
 	CompareKey(key []schema.Column, side Side, bound export.Key) SQL
 
-	// Read appends the columns of each row. From is all that follows the statement's select list.
-	Read(ctx context.Context, columns []export.ScanColumn, from SQL, rows *export.Rows) error
+	// Read appends the scan's columns of each row. From is all that follows the statement's select list.
+	Read(ctx context.Context, scan export.Scan, from SQL, rows *export.Rows) error
 	// ReadKey returns the key of the only row, or nil if there is none.
 	ReadKey(ctx context.Context, key []schema.Column, from SQL) (export.Key, error)
 	Count(ctx context.Context, from SQL) (int64, error)
@@ -126,5 +126,5 @@ func read(ctx context.Context, conn Conn, scan export.Scan, rows *export.Rows) (
 			return err
 		}
 	}
-	return conn.Read(ctx, scan.Columns, from, rows)
+	return conn.Read(ctx, scan, from, rows)
 }

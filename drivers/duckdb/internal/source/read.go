@@ -20,7 +20,8 @@ func (c *conn) TableName(table schema.Table) string {
 
 func cast(expression, sqlType string) string { return "CAST(" + expression + " AS " + sqlType + ")" }
 
-func (c *conn) Read(ctx context.Context, columns []export.ScanColumn, from dbfile.SQL, rows *export.Rows) error {
+func (c *conn) Read(ctx context.Context, scan export.Scan, from dbfile.SQL, rows *export.Rows) error {
+	columns := scan.Columns
 	expressions := make([]string, len(columns))
 	decoders := make([]decoder, len(columns))
 	for i, column := range columns {
