@@ -68,16 +68,34 @@ func (db *database) Snapshot(ctx context.Context, scans []export.Scan) (export.S
 	if err != nil {
 		return nil, explain(err)
 	}
-	for i := 0; err == nil && i < len(scans); i++ {
-		if err = lock(ctx, c.Conn, scans[i]); err == nil && scans[i].Query == "" {
-			err = requireSnapshots(ctx, c.Conn, scans[i].Table)
-		}
-	}
-	if err != nil {
+	if err := db.lockAll(ctx, c.Conn, scans); err != nil {
 		c.release(ctx)
 		return nil, explain(err)
 	}
 	return &snapshot{db: db, conn: c, life: ctx}, nil
+}
+
+// lockAll takes the queries last, since describing one may read a row, and so fix the moment.
+func (db *database) lockAll(ctx context.Context, conn *sql.Conn, scans []export.Scan) error {
+	var queries []string
+	for _, scan := range scans {
+		if scan.Query != "" {
+			queries = append(queries, scan.Query)
+			continue
+		}
+		if err := lock(ctx, conn, scan); err != nil {
+			return err
+		}
+		if err := requireSnapshots(ctx, conn, scan.Table); err != nil {
+			return err
+		}
+	}
+	for _, query := range queries {
+		if _, err := db.describeQuery(ctx, conn, query); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func requireSnapshots(ctx context.Context, conn *sql.Conn, table schema.Table) error {
