@@ -69,6 +69,7 @@ func openDuckDBDestination(_ context.Context, path string) (load.Destination, er
 }
 
 func openFiles(ctx context.Context, request project.FileRequest) (project.Files, schema.Table, error) {
+	// The engine imports no driver, so it has a twin of this struct. The compiler keeps the two alike.
 	options := duckdb.Options(request.ReadOptions)
 	if published := request.Published; published != nil {
 		options.NullValues = published.NullValues

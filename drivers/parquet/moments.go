@@ -7,6 +7,7 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 
+	"github.com/typejig/typejig/drivers/internal/infinity"
 	"github.com/typejig/typejig/engine/convert"
 	"github.com/typejig/typejig/engine/schema"
 	"github.com/typejig/typejig/engine/vector"
@@ -33,21 +34,8 @@ func appendInterval(value []byte, out *vector.Vector) {
 	out.EndBytes()
 }
 
-// rejectInfinity knows DuckDB's spelling of it: the largest count, with either sign.
-func rejectInfinity(count, largest int64, out *vector.Vector) bool {
-	switch count {
-	case largest:
-		out.AppendReject("infinity", "is not finite")
-	case -largest:
-		out.AppendReject("-infinity", "is not finite")
-	default:
-		return false
-	}
-	return true
-}
-
 func appendDate(days int64, out *vector.Vector) {
-	if !rejectInfinity(days, math.MaxInt32, out) {
+	if !infinity.Reject(days, math.MaxInt32, out) {
 		out.AppendInt(days)
 	}
 }
@@ -55,7 +43,7 @@ func appendDate(days int64, out *vector.Vector) {
 func appendMoment(count int64, unit arrow.TimeUnit, kind schema.Kind, out *vector.Vector) {
 	micros := count
 	switch {
-	case rejectInfinity(count, math.MaxInt64, out):
+	case infinity.Reject(count, math.MaxInt64, out):
 		return
 	case unit == arrow.Nanosecond && count%1000 != 0:
 		out.AppendReject(time.Unix(0, count).UTC().Format(momentLayouts[kind]), tooFine)

@@ -9,6 +9,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/decimal256"
 
 	"github.com/typejig/typejig/drivers/internal/dbfile"
+	"github.com/typejig/typejig/drivers/internal/infinity"
 	"github.com/typejig/typejig/engine/convert"
 	"github.com/typejig/typejig/engine/schema"
 	"github.com/typejig/typejig/engine/vector"
@@ -129,30 +130,17 @@ func appendInterval(v interval, out *vector.Vector) {
 	out.EndBytes()
 }
 
-// rejectInfinity knows DuckDB's spelling of it: the largest count, with either sign.
-func rejectInfinity[T int32 | int64](count, largest T, out *vector.Vector) bool {
-	switch count {
-	case largest:
-		out.AppendReject("infinity", "is not finite")
-	case -largest:
-		out.AppendReject("-infinity", "is not finite")
-	default:
-		return false
-	}
-	return true
-}
-
 // appendMoment takes days or microseconds since 1970.
 func appendMoment[T int32 | int64](largest T) func(T, *vector.Vector) {
 	return func(count T, out *vector.Vector) {
-		if !rejectInfinity(count, largest, out) {
+		if !infinity.Reject(count, largest, out) {
 			out.AppendInt(int64(count))
 		}
 	}
 }
 
 func appendNanoseconds(count int64, out *vector.Vector) {
-	if rejectInfinity(count, math.MaxInt64, out) {
+	if infinity.Reject(count, math.MaxInt64, out) {
 		return
 	}
 	if count%1000 != 0 {
