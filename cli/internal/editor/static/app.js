@@ -26,6 +26,11 @@ const bar = () => [
     button("save", "Save", save, { className: isDirty() ? "primary" : "", title: "Ctrl+S" })),
 ];
 
+function applyFilter({ target }) {
+  state.filter = target.value;
+  redisplay();
+}
+
 function nav() {
   const { profiles, exports } = state.page;
   const link = (id, label, current, onclick, mark) => button(id, [h("span", {}, label), mark], onclick, { "aria-current": current });
@@ -35,7 +40,7 @@ function nav() {
     link("project", "Project and catalog", state.view === "project", () => show({ view: "project" }),
       changed().length > 0 && h("span.badge.warn", { title: "Exports that differ from the catalog" }, changed().length)),
     h("input", { id: "filter", type: "search", placeholder: "Filter (press /)", "aria-label": "Filter", value: state.filter,
-      oninput: ({ target }) => redisplay((state.filter = target.value)) }),
+      oninput: applyFilter }),
     h("h3", {}, "Profiles"),
     profiles.filter((name) => matching(name) && (state.filter || !state.page.builtin.includes(name) || name === state.profile)).map((name) =>
       link(`profile-${name}`, name, state.view === "profile" && state.profile === name, () => openProfile(name))),
