@@ -3,13 +3,13 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/typejig/typejig/engine/dialect"
 	"github.com/typejig/typejig/engine/export"
 	"github.com/typejig/typejig/internal/testenv"
 )
@@ -268,15 +268,11 @@ var sqlglotNames = map[string]string{
 }
 
 func TestGoldenSQL(t *testing.T) {
-	templates, err := os.ReadDir(filepath.Join(root, "templates"))
+	builtin, err := dialect.NewLibrary()
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, file := range templates {
-		target, isTemplate := strings.CutSuffix(file.Name(), ".yaml")
-		if !isTemplate {
-			continue
-		}
+	for _, target := range builtin.Names() {
 		t.Run(target, func(t *testing.T) {
 			f := newFixture(t, target)
 			sql := f.script()
