@@ -29,7 +29,8 @@ func TestASnapshotLocksTheTablesOfAQuery(t *testing.T) {
 			table, err := source.DescribeQuery(t.Context(), query)
 			must(t, err)
 
-			snapshot, err := source.(export.Snapshotter).Snapshot(t.Context(), []export.Scan{{Table: table, Query: query}})
+			scans := []export.Scan{{Table: table, Query: query}}
+			snapshot, err := source.(export.Snapshotter).Snapshot(t.Context(), scans)
 			must(t, err)
 			defer func() { must(t, snapshot.Close()) }()
 
