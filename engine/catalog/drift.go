@@ -103,7 +103,7 @@ func (d *drift) addNew(path string) {
 
 // key folds the names that a reader matches ignoring case.
 func (d *drift) key(name string) string {
-	if d.today.Kind == schema.CSVSource {
+	if d.today.Kind == schema.CSVSource || d.today.Kind == schema.XLSXSource {
 		return strings.ToLower(name)
 	}
 	return name

@@ -4,6 +4,7 @@
 package convert
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -47,10 +48,14 @@ func (m *Misfit) Error() string {
 	return fmt.Sprintf("column %q: %s %s; %s", m.Column, m.Value, m.Reason, m.Fix)
 }
 
-// Report counts the misfits that on_misfit let through in one batch.
+// Report has the misfits that on_misfit let through in one batch. Its slices are valid until the next.
 type Report struct {
+	// Count is of the values that were changed, and Rows has the row of each.
 	Count   int64
+	Rows    []int
 	Samples []Misfit // the first few
+	// Quarantined has the first misfit of each row that is to be set aside. Its value is NULL in the result.
+	Quarantined []Misfit
 }
 
 // Converter converts one column. It is not safe for concurrent use.
@@ -103,7 +108,7 @@ func (c *Converter) Convert(in *vector.Vector) (*vector.Vector, Report, error) {
 		return in, Report{}, nil
 	}
 	c.out.Truncate(0)
-	c.report = Report{}
+	c.report = Report{Rows: c.report.Rows[:0], Quarantined: c.report.Quarantined[:0]}
 	c.failed = nil
 	for c.row = range in.Len() {
 		if !c.root.convert(in, c.row, c.out) {
@@ -199,7 +204,7 @@ func (n *node) convertNull(in *vector.Vector, i int, out *vector.Vector) bool {
 	if len(in.Rejects) > 0 {
 		if reject, found := in.RejectAt(i); found {
 			if reject.Foreign && !n.takesForeign() {
-				foreign := &problem{reason: reject.Reason, fix: foreignFix(n.mapping.Type.Kind)}
+				foreign := &problem{reason: reject.Reason, fix: cmp.Or(reject.Fix, foreignFix(n.mapping.Type.Kind))}
 				return n.settle(foreign, quote([]byte(reject.Text)), at, out)
 			}
 			p := n.rescue([]byte(reject.Text), out)
@@ -228,19 +233,36 @@ func (n *node) wantsDetail(p *problem) bool {
 
 // settle applies on_misfit to the value that belongs at out[at].
 func (n *node) settle(p *problem, value string, at int, out *vector.Vector) bool {
-	if !n.forgives(p) {
-		n.failed = &Misfit{Row: n.row, Column: n.path, Value: value, Reason: p.reason, Fix: advice(p)}
-		return false
-	}
-	if n.mapping.Conversion.OnMisfit == schema.SetNull {
+	policy := n.mapping.Conversion.OnMisfit
+	if policy == schema.SetNull || policy == schema.Quarantine {
 		out.Truncate(at)
 		out.AppendNull()
 	}
-	n.report.Count++
-	if len(n.report.Samples) < maxSamples {
-		n.report.Samples = append(n.report.Samples, Misfit{Row: n.row, Column: n.path, Value: value, Reason: p.reason})
+	misfit := Misfit{Row: n.row, Column: n.path, Value: value, Reason: p.reason}
+	switch {
+	case policy == schema.Quarantine:
+		n.report.quarantine(misfit)
+	case n.forgives(p):
+		n.report.count(misfit)
+	default:
+		n.failed = &Misfit{Row: n.row, Column: n.path, Value: value, Reason: p.reason, Fix: advice(p)}
+		return false
 	}
 	return true
+}
+
+func (r *Report) count(misfit Misfit) {
+	r.Count++
+	r.Rows = append(r.Rows, misfit.Row)
+	if len(r.Samples) < maxSamples {
+		r.Samples = append(r.Samples, misfit)
+	}
+}
+
+func (r *Report) quarantine(misfit Misfit) {
+	if last := len(r.Quarantined) - 1; last < 0 || r.Quarantined[last].Row != misfit.Row {
+		r.Quarantined = append(r.Quarantined, misfit)
+	}
 }
 
 const keepAsText = "set type: string"
@@ -253,7 +275,8 @@ func advice(p *problem) string {
 	if p.fix == nullProblem.fix {
 		return "to let it through, " + p.fix
 	}
-	return fmt.Sprintf("to keep it, %s; to let it change, set %s", p.fix, policies)
+	const choices = "to keep it, %s; to let it change, set %s; to set its row aside, on_misfit: quarantine"
+	return fmt.Sprintf(choices, p.fix, policies)
 }
 
 func quote(value []byte) string {

@@ -3,10 +3,11 @@ package convert
 import (
 	"cmp"
 
-	"github.com/typejig/typejig/engine/convert/internal/calendar"
 	"github.com/typejig/typejig/engine/schema"
 	"github.com/typejig/typejig/engine/vector"
 	"github.com/typejig/typejig/internal/ascii"
+	"github.com/typejig/typejig/internal/calendar"
+	"github.com/typejig/typejig/internal/number"
 )
 
 // A published export keeps the types that were inferred from an earlier file. These
@@ -28,49 +29,42 @@ var (
 )
 
 func guardNumbers(parse parser, m schema.Mapping) parser {
-	settings := m.Conversion
-	if !m.Source.Type.Kind.IsNumber() || settings.Mask != "" || settings.Lenient {
+	settings, inferred := m.Conversion, m.Source.Type
+	if !inferred.Kind.IsNumber() || m.Source.Proven || settings.Mask != "" || settings.Lenient {
 		return parse
 	}
-	// Whole numbers have not shown what a point means.
+	// Whole numbers have not shown what a point means, nor that a plus is a sign.
 	hasSymbols := cmp.Or(settings.Locale, settings.DecimalSymbol, settings.GroupingSymbol) != ""
-	pointUnknown := m.Source.Type.Kind.IsInteger() && !hasSymbols
+	pointUnknown := inferred.Kind.IsInteger() && !hasSymbols
+	takesPlus := inferred.Scale > 0 || inferred.Kind.IsFloat()
 	return func(text []byte, out *vector.Vector) *problem {
-		digits := text
-		if len(digits) > 0 && digits[0] == '-' {
-			digits = digits[1:]
+		unsigned, hasPlus := text, false
+		if len(text) > 1 && (text[0] == '-' || text[0] == '+') {
+			unsigned, hasPlus = text[1:], text[0] == '+'
 		}
-		count := ascii.LeadingDigits(digits)
-		switch whole, rest := digits[:count], digits[count:]; {
-		case isCode(whole, rest):
+		switch {
+		case number.IsCode(unsigned), hasPlus && (!takesPlus || number.IsPhone(unsigned)):
 			return looksLikeCode
-		case pointUnknown && mayBeGrouped(whole, rest):
+		case pointUnknown && mayBeGrouped(unsigned):
 			return twoReadings
 		}
 		return parse(text, out)
 	}
 }
 
-// isCode reports whether leading digits and the text after them are spelled like +4915, 00420 or 12E3.
-func isCode(whole, rest []byte) bool {
-	if len(whole) == 0 {
-		return len(rest) > 1 && rest[0] == '+'
-	}
-	leadingZero := len(whole) > 1 && whole[0] == '0'
-	return leadingZero || (len(rest) > 1 && rest[0]|0x20 == 'e' && ascii.IsDigit(rest[1]))
-}
-
-// mayBeGrouped reports whether leading digits and the text after them are spelled like 2.000.
-func mayBeGrouped(whole, rest []byte) bool {
-	return len(rest) == len(".000") && rest[0] == '.' && ascii.LeadingDigits(rest[1:]) == 3 &&
-		len(whole) > 0 && len(whole) <= 3 && whole[0] != '0'
+// mayBeGrouped reports whether the text after a sign is spelled like 2.000.
+func mayBeGrouped(unsigned []byte) bool {
+	whole := ascii.LeadingDigits(unsigned)
+	rest := unsigned[whole:]
+	endsInGroup := len(rest) == len(".000") && rest[0] == '.' && ascii.LeadingDigits(rest[1:]) == 3
+	return endsInGroup && whole > 0 && whole <= 3 && unsigned[0] != '0'
 }
 
 // inferredISOParser reads ISO text that has an offset just if the source's kind is an instant.
 func inferredISOParser(m schema.Mapping) (parser, error) {
 	to, settings := m.Type.Kind, m.Conversion
 	settings.Mask = isoMask
-	if settings.TimeZone != "" || to == schema.Time {
+	if settings.TimeZone != "" || to == schema.Time || m.Source.Proven {
 		return momentParser(to, settings)
 	}
 	instants := m.Source.Type.Kind == schema.TimestampTZ

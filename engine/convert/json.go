@@ -46,7 +46,9 @@ func (n *node) jsonParser() (parser, error) {
 		if n.mapping.Source.Type.Kind != schema.String {
 			return parseJSON, nil
 		}
-	} else if n.mapping.Type.Kind.IsNested() {
+		return jsonStringParser(n.mapping.Conversion), nil
+	}
+	if n.mapping.Type.Kind.IsNested() {
 		members, err := n.members(schema.JSONForm)
 		if err != nil {
 			return nil, err
@@ -57,6 +59,31 @@ func (n *node) jsonParser() (parser, error) {
 		return newJSONSplitter().objectParser(n.mapping.Source.Type, members), nil
 	}
 	return jsonScalarParser(n.mapping)
+}
+
+// jsonStringParser makes JSON of JSON strings. One that holds the text of an object or an array gives that,
+// as APIs often send them so. Any other stays the string that it is.
+func jsonStringParser(settings schema.Conversion) parser {
+	var written, plain []byte
+	unwrap := withCleaning(func(content []byte, out *vector.Vector) *problem {
+		start := bytes.TrimSpace(content)
+		isDocument := len(start) > 0 && (start[0] == '{' || start[0] == '[')
+		if isDocument && parseJSON(content, out) == nil {
+			return nil
+		}
+		return parseJSON(written, out)
+	}, settings, schema.JSON)
+	return func(text []byte, out *vector.Vector) *problem {
+		written = text
+		if len(text) == 0 || text[0] != '"' {
+			return unwrap(text, out)
+		}
+		var err error
+		if plain, err = jsontext.AppendUnquote(plain[:0], text); err != nil {
+			return badEscape
+		}
+		return unwrap(plain, out)
+	}
 }
 
 // jsonScalarParser reads a JSON string as text, by the column's settings, and

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/typejig/typejig/engine/convert/internal/locale"
-	"github.com/typejig/typejig/engine/convert/internal/number"
 	"github.com/typejig/typejig/engine/schema"
 	"github.com/typejig/typejig/engine/vector"
+	"github.com/typejig/typejig/internal/locale"
+	"github.com/typejig/typejig/internal/number"
 )
 
 func numberSyntax(settings schema.Conversion) (*number.Syntax, error) {

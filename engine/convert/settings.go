@@ -3,9 +3,9 @@ package convert
 import (
 	"strings"
 
-	"github.com/typejig/typejig/engine/convert/internal/calendar"
-	"github.com/typejig/typejig/engine/convert/internal/locale"
 	"github.com/typejig/typejig/engine/schema"
+	"github.com/typejig/typejig/internal/calendar"
+	"github.com/typejig/typejig/internal/locale"
 )
 
 // CheckSettings returns what is wrong with settings whatever column they meet.

@@ -7,10 +7,10 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/typejig/typejig/engine/convert/internal/calendar"
-	"github.com/typejig/typejig/engine/convert/internal/number"
 	"github.com/typejig/typejig/engine/schema"
 	"github.com/typejig/typejig/engine/vector"
+	"github.com/typejig/typejig/internal/calendar"
+	"github.com/typejig/typejig/internal/number"
 )
 
 // Speller appends the fixed spelling of value i of v, which is not NULL.

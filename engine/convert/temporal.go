@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/typejig/typejig/engine/convert/internal/calendar"
-	"github.com/typejig/typejig/engine/convert/internal/locale"
-	"github.com/typejig/typejig/engine/convert/internal/number"
 	"github.com/typejig/typejig/engine/schema"
 	"github.com/typejig/typejig/engine/vector"
+	"github.com/typejig/typejig/internal/calendar"
+	"github.com/typejig/typejig/internal/locale"
+	"github.com/typejig/typejig/internal/number"
 )
 
 const isoMask = "iso8601"

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/typejig/typejig/engine/convert/internal/number"
 	"github.com/typejig/typejig/engine/schema"
 	"github.com/typejig/typejig/engine/vector"
+	"github.com/typejig/typejig/internal/number"
 )
 
 // textParser reads text as people write it: trim, null_values, parse, fit.

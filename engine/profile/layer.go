@@ -106,8 +106,9 @@ func (l *layer) checkSizes(report *faults) {
 
 func (l *layer) checkConversion(report *faults) {
 	settings := l.target.conversion(schema.Conversion{})
-	if policy := settings.OnMisfit; policy != "" && policy != schema.Fail && !policy.Alters() {
-		report.fail("bad_setting", fmt.Sprintf("unknown on_misfit %q", policy), "write fail, set_null or nearest")
+	if policy := settings.OnMisfit; policy != "" && !slices.Contains(misfitPolicies, policy) {
+		const fix = "write fail, set_null, nearest or quarantine"
+		report.fail("bad_setting", fmt.Sprintf("unknown on_misfit %q", policy), fix)
 	}
 	for _, err := range convert.CheckSettings(settings, l.typ.Kind) {
 		if setting, ok := errors.AsType[*convert.SettingError](err); ok {
@@ -115,3 +116,5 @@ func (l *layer) checkConversion(report *faults) {
 		}
 	}
 }
+
+var misfitPolicies = []schema.MisfitPolicy{schema.Fail, schema.SetNull, schema.Nearest, schema.Quarantine}

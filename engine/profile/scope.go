@@ -32,6 +32,7 @@ type scopeFile struct {
 // defaultKinds are those that a scope may name until Library.SetKinds says which there are.
 var defaultKinds = []schema.SourceKind{
 	schema.PostgresSource, schema.MySQLSource, schema.CSVSource, schema.JSONSource, schema.ParquetSource,
+	schema.XLSXSource,
 }
 
 // subject is what a scope is tested against.

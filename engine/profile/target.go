@@ -49,7 +49,7 @@ type Target struct {
 	TrueValues *[]string `yaml:"true_values"`
 	// Text that means false.
 	FalseValues *[]string `yaml:"false_values"`
-	// What becomes of a value that does not fit: fail, set_null or nearest.
+	// What becomes of a value that does not fit: fail, set_null, nearest or quarantine.
 	OnMisfit *schema.MisfitPolicy `yaml:"on_misfit"`
 	// Codes of warnings that are meant, such as narrowing.
 	Accept []string `yaml:"accept"`

@@ -51,6 +51,8 @@ const (
 	Fail    MisfitPolicy = "fail"
 	SetNull MisfitPolicy = "set_null"
 	Nearest MisfitPolicy = "nearest"
+	// Quarantine changes no value: it sets the whole row aside.
+	Quarantine MisfitPolicy = "quarantine"
 )
 
 // Alters reports whether p lets a changed value through.

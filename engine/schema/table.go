@@ -12,11 +12,12 @@ const (
 	CSVSource      SourceKind = "csv"
 	JSONSource     SourceKind = "json"
 	ParquetSource  SourceKind = "parquet"
+	XLSXSource     SourceKind = "xlsx"
 )
 
 // IsDatabase reports whether k is a database, on a server or in a file, rather than a format for rows.
 func (k SourceKind) IsDatabase() bool {
-	return k != "" && k != CSVSource && k != JSONSource && k != ParquetSource
+	return k != "" && k != CSVSource && k != JSONSource && k != ParquetSource && k != XLSXSource
 }
 
 // Form is the shape in which a source holds or delivers a column's values.
@@ -64,6 +65,8 @@ type Column struct {
 	// not in TypedForm was inferred, and Spelling says how to parse it.
 	Form     Form
 	Spelling Conversion
+	// Proven is set if the type was inferred from the very values that are to be read.
+	Proven bool
 	// Advice is a warning for as long as nothing sets the column's type.
 	Advice *Finding
 	// Origin has the keys that lead to the column in its file, where Name was made up from them.

@@ -59,6 +59,8 @@ type Reject struct {
 	Reason string
 	// Foreign is set for a value that the source stores as another kind than its column's, even if its text would fit.
 	Foreign bool
+	// Fix, if set, says how to keep a Foreign value.
+	Fix string
 }
 
 // New returns an empty vector for values of type t.

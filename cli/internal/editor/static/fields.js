@@ -43,7 +43,7 @@ export function field({ file, path, value, schema, label, placeholder, faults = 
     id: idOf(file, path), disabled, onchange: commit, title: schema.description, "aria-label": label ?? key, "aria-describedby": "help",
     "aria-invalid": faults.some((f) => f.severity === "error" && (blamed[f.code] === key || f.message.startsWith(key + " "))),
   };
-  const choices = schema.type[0] === "boolean" ? ["true", "false"] : key === "on_misfit" ? ["fail", "set_null", "nearest"] : null;
+  const choices = schema.type[0] === "boolean" ? ["true", "false"] : key === "on_misfit" ? ["fail", "set_null", "nearest", "quarantine"] : null;
   if (choices) return h("select", common, ["", ...choices].map((c) => h("option", { value: c, selected: c === shown.toLowerCase() }, c || "–")));
   const oninput = (event) => {
     event.target.dataset.typed = "yes";

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/typejig/typejig/engine/convert/internal/locale"
+	"github.com/typejig/typejig/internal/locale"
 )
 
 // part is a field of a date or time that a mask letter reads.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/typejig/typejig/engine/convert/internal/locale"
+	"github.com/typejig/typejig/internal/locale"
 )
 
 func compile(t *testing.T, mask, tag string, lenient bool) (*Mask, error) {

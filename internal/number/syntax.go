@@ -191,61 +191,26 @@ func (s *Syntax) cutCurrency(text []byte) []byte {
 }
 
 func (s *Syntax) parseDigits(text []byte, n *Number) bool {
-	n.reset()
-	text, count, ok := s.parseWhole(text, n)
-	if !ok {
+	var shape Shape
+	if !s.Measure(text, &shape) {
 		return false
 	}
-	if rest, found := cutPrefix(text, s.decimal); found {
-		for text = rest; len(text) > 0 && ascii.IsDigit(text[0]); text = text[1:] {
-			n.addDigit(text[0])
-			n.Exponent--
-			count++
+	n.reset()
+	if whole := text[:shape.wholeBytes]; shape.Grouped {
+		for _, c := range whole {
+			if ascii.IsDigit(c) {
+				n.addDigit(c)
+			}
 		}
+	} else {
+		n.addDigits(whole)
 	}
-	if len(text) > 0 {
-		exponent, ok := parseExponent(text)
-		if !ok {
-			return false
-		}
-		n.Exponent += exponent
+	if shape.Scale > 0 {
+		n.addDigits(text[shape.wholeBytes+len(s.decimal):][:shape.Scale])
 	}
+	n.Exponent = shape.exponent - shape.Scale
 	n.trimZeros()
-	return count > 0
-}
-
-// parseWhole insists that groups look like groups, so that "1,5" is never 15.
-// Groups of two are allowed before the last, as in India.
-func (s *Syntax) parseWhole(text []byte, n *Number) (rest []byte, count int, ok bool) {
-	group, grouped := 0, false
-	for len(text) > 0 {
-		if ascii.IsDigit(text[0]) {
-			n.addDigit(text[0])
-			text = text[1:]
-			count++
-			group++
-			continue
-		}
-		after, found := s.cutGrouping(text)
-		if !found {
-			break
-		}
-		if group > 3 || len(n.Digits) == 0 || (grouped && group < 2) {
-			return nil, 0, false
-		}
-		text = after
-		group, grouped = 0, true
-	}
-	return text, count, !grouped || group == 3
-}
-
-func (s *Syntax) cutGrouping(text []byte) ([]byte, bool) {
-	for _, symbol := range s.grouping {
-		if rest, found := cutPrefix(text, symbol); found {
-			return rest, true
-		}
-	}
-	return text, false
+	return true
 }
 
 func parseExponent(text []byte) (exponent int, ok bool) {

@@ -28,6 +28,13 @@ func (n *Number) addDigit(c byte) {
 	}
 }
 
+func (n *Number) addDigits(digits []byte) {
+	for len(n.Digits) == 0 && len(digits) > 0 && digits[0] == '0' {
+		digits = digits[1:]
+	}
+	n.Digits = append(n.Digits, digits...)
+}
+
 func (n *Number) trimZeros() {
 	for len(n.Digits) > 0 && n.Digits[len(n.Digits)-1] == '0' {
 		n.Digits = n.Digits[:len(n.Digits)-1]
