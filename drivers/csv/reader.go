@@ -1,14 +1,14 @@
 package csv
 
 import (
-	"bufio"
-	"bytes"
 	"compress/gzip"
 	"context"
 	"encoding/hex"
 	"errors"
 	"io"
 
+	"github.com/typejig/typejig/drivers/internal/csvtext"
+	"github.com/typejig/typejig/drivers/internal/grid"
 	"github.com/typejig/typejig/engine/convert"
 	"github.com/typejig/typejig/engine/export"
 	"github.com/typejig/typejig/engine/schema"
@@ -20,6 +20,9 @@ var Format = export.Format{NewWriter: newWriter, Read: read}
 
 var errDamaged = errors.New("the CSV part is not as typejig writes it: export again")
 
+// maxRowBytes is as far as a block's offsets reach. A database's rows are not held to the limit on a file's.
+const maxRowBytes = 1<<30 - 64
+
 // read takes only what the writer gives.
 func read(
 	_ context.Context, file export.File, encoding export.Encoding, scan export.Scan, rows *export.Rows,
@@ -30,36 +33,52 @@ func read(
 			return err
 		}
 	}
-	decoders := make([]func([]byte, *vector.Vector), len(scan.Columns))
+	decoders := make([]decoder, len(scan.Columns))
 	for i, c := range scan.Columns {
 		decoders[i] = newDecoder(c.Column.Type, encoding)
 	}
-	records := records{lines: bufio.NewReaderSize(text, 64<<10)}
-	for header := true; ; header = false {
-		size, err := records.next()
-		if err != nil || size == 0 {
+	reader := csvtext.NewReader(text, csvtext.Dialect{Delimiter: ",", Quote: '"'})
+	reader.MaxRowBytes = maxRowBytes
+	var block grid.Block
+	for {
+		if err := reader.Read(&block); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
 			return err
 		}
-		for i, decode := range decoders {
-			switch cell, ok := records.cut(i == len(decoders)-1); {
-			case !ok:
-				return errDamaged
-			case header:
-			case cell == nil:
-				rows.Columns[i].AppendNull()
-			default:
-				decode(cell, rows.Columns[i])
-			}
-		}
-		if !header {
-			if err := rows.End(size); err != nil {
-				return err
-			}
+		if err := appendRows(&block, decoders, rows); err != nil {
+			return err
 		}
 	}
 }
 
-func newDecoder(t schema.Type, encoding export.Encoding) func([]byte, *vector.Vector) {
+func appendRows(block *grid.Block, decoders []decoder, rows *export.Rows) error {
+	for r := range block.Rows {
+		row := &block.Rows[r]
+		cells := block.Cells(row)
+		if row.Fault != grid.Sound || len(cells) != len(decoders) {
+			return errDamaged
+		}
+		if isHeader := row.Line == 1; isHeader {
+			continue
+		}
+		for i, cell := range cells {
+			if cell.Kind == grid.Empty {
+				rows.Columns[i].AppendNull()
+			} else {
+				decoders[i](block.Bytes(cell.Span), rows.Columns[i])
+			}
+		}
+		if err := rows.End(len(block.Bytes(row.Raw))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type decoder = func(text []byte, out *vector.Vector)
+
+func newDecoder(t schema.Type, encoding export.Encoding) decoder {
 	if encoding.SpreadsheetSafe {
 		t.Length = 0 // the apostrophe may pass it
 	}
@@ -74,51 +93,5 @@ func newDecoder(t schema.Type, encoding export.Encoding) func([]byte, *vector.Ve
 		}
 		out.Bytes = decoded
 		out.EndBytes()
-	}
-}
-
-type records struct {
-	lines        *bufio.Reader
-	record, rest []byte
-}
-
-// next reads lines until the quotes pair up. It returns 0 at the end.
-func (r *records) next() (size int, err error) {
-	r.record = r.record[:0]
-	for quotes := 0; ; {
-		line, err := r.lines.ReadSlice('\n')
-		r.record, quotes = append(r.record, line...), quotes+bytes.Count(line, []byte(`"`))
-		switch {
-		case err == nil && quotes%2 == 0:
-			r.rest = bytes.TrimSuffix(r.record, []byte(lineEnd))
-			return len(r.record), nil
-		case errors.Is(err, io.EOF) && len(r.record) == 0:
-			return 0, nil
-		case errors.Is(err, io.EOF):
-			return 0, errDamaged
-		case err != nil && !errors.Is(err, bufio.ErrBufferFull):
-			return 0, err
-		}
-	}
-}
-
-// cut returns the record's next cell, of which nil is NULL. It unquotes in place.
-func (r *records) cut(last bool) (cell []byte, ok bool) {
-	var comma bool
-	if !bytes.HasPrefix(r.rest, []byte(`"`)) {
-		cell, r.rest, comma = bytes.Cut(r.rest, []byte(","))
-		if len(cell) == 0 {
-			cell = nil
-		}
-		return cell, comma != last
-	}
-	for cell = r.rest[:0]; ; cell = append(cell, '"') {
-		var part []byte
-		part, r.rest, _ = bytes.Cut(r.rest[1:], []byte(`"`))
-		cell = append(cell, part...)
-		if !bytes.HasPrefix(r.rest, []byte(`"`)) {
-			r.rest, comma = bytes.CutPrefix(r.rest, []byte(","))
-			return cell, comma != last
-		}
 	}
 }

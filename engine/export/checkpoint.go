@@ -31,6 +31,10 @@ type durablePart struct {
 	Part
 	Misfits []Misfits `json:"misfits"`
 	Digest  uint64    `json:"digest,string"`
+	// Quarantine is the piece that has the rows which were set aside in place of being written to the part.
+	Quarantine *Part `json:"quarantine,omitempty"`
+
+	quarantineSamples []Sample
 }
 
 type chunk struct {
@@ -66,7 +70,11 @@ func (job *Job) readCheckpoint(ctx context.Context) (*checkpoint, error) {
 		if !isExportPath(part.Path) || slices.Contains(c.Chunks, nil) {
 			return nil, fmt.Errorf("%s/%s is damaged: export without --resume", job.Folder, checkpointFile)
 		}
-		if err := verifyPart(ctx, job.Folder, staged(part.Path), part.Part); err != nil {
+		err := verifyPart(ctx, job.Folder, staged(part.Path), part.Part)
+		if err == nil && part.Quarantine != nil {
+			err = verifyPart(ctx, job.Folder, pieceOf(part.Path), *part.Quarantine)
+		}
+		if err != nil {
 			return nil, fmt.Errorf("cannot resume: %w, without --resume", err)
 		}
 	}
@@ -82,6 +90,7 @@ func (c *checkpoint) rewind() (keep map[string]bool) {
 	c.started = map[string]bool{}
 	for _, part := range c.Parts {
 		keep[staged(part.Path)] = true
+		keep[pieceOf(part.Path)] = part.Quarantine != nil
 		c.started[part.Path] = true
 	}
 	return keep
@@ -90,6 +99,15 @@ func (c *checkpoint) rewind() (keep map[string]bool) {
 func (c *checkpoint) rows() (rows int64) {
 	for _, part := range c.Parts {
 		rows += part.Rows
+	}
+	return rows
+}
+
+func (c *checkpoint) quarantined() (rows int64) {
+	for _, part := range c.Parts {
+		if part.Quarantine != nil {
+			rows += part.Quarantine.Rows
+		}
 	}
 	return rows
 }

@@ -113,7 +113,7 @@ func (f *Finished) Stream(ctx context.Context, consume func(batch []*vector.Vect
 	return nil
 }
 
-func (f *Finished) streamPart(ctx context.Context, part Part, consume consumeFunc) error {
+func (f *Finished) streamPart(ctx context.Context, part Part, consume func(batch []*vector.Vector) error) error {
 	scan := Scan{Table: f.Types.Layout().Source}
 	for _, c := range scan.Table.Columns {
 		scan.Columns = append(scan.Columns, ScanColumn{Column: c})
@@ -127,16 +127,16 @@ func (f *Finished) streamPart(ctx context.Context, part Part, consume consumeFun
 		return f.format.Read(ctx, file, f.Manifest.Encoding, scan, rows)
 	}
 	var count int64
-	err := stream(ctx, scan, read, func(batch []*vector.Vector) error {
-		for i, values := range batch {
+	err := pour(ctx, scan, read, sink{consume: func(b *batch) error {
+		for i, values := range b.columns {
 			if len(values.Rejects) > 0 {
 				column, reason := scan.Columns[i].Column.Name, values.Rejects[0].Reason
 				return fmt.Errorf("%s/%s: a value of column %q %s", f.Folder, part.Path, column, reason)
 			}
 		}
-		count += int64(batch[0].Len())
-		return consume(batch)
-	})
+		count += int64(b.len())
+		return consume(b.columns)
+	}})
 	if err == nil && count != part.Rows {
 		err = fmt.Errorf("%s/%s has %d rows, but the manifest says %d: export again",
 			f.Folder, part.Path, count, part.Rows)

@@ -40,6 +40,9 @@ type Manifest struct {
 	Parts             []Part    `json:"parts"`
 	SchemaFingerprint string    `json:"schema_fingerprint"`
 	Misfits           []Misfits `json:"misfits"`
+	// Quarantined counts the rows that are in QuarantineFile, and not in Rows. Each of the samples is one of them.
+	Quarantined       int64    `json:"quarantined"`
+	QuarantineSamples []Sample `json:"-"`
 	// Files are the export's other files, such as its load scripts.
 	Files []string `json:"files"`
 	// Revision counts the times that a resumed run has rewritten those files.
@@ -50,7 +53,7 @@ type Manifest struct {
 	SharedSnapshot string `json:"shared_snapshot,omitempty"`
 	// Source is nil, and Where and Whole are unknown, if a release that did not record them wrote the manifest.
 	Source *Origin `json:"source,omitempty"`
-	// Where is the filter on the rows. Whole is set if neither that nor the server's privileges left any out.
+	// Where is the filter on the rows. Whole is set if that, privileges and quarantine left none out.
 	Where string `json:"where,omitempty"`
 	Whole bool   `json:"whole"`
 }
@@ -93,6 +96,9 @@ func (m *Manifest) HasSameRows(otherID string) bool {
 	_, digest, known := strings.Cut(m.ID, digestSeparator)
 	return known && m.Rows > 0 && strings.HasSuffix(otherID, digestSeparator+digest)
 }
+
+// rowsRead counts the rows that the source gave.
+func (m *Manifest) rowsRead() int64 { return m.Rows + m.Quarantined }
 
 func (m *Manifest) sameAs(other *Manifest) bool {
 	return m.ID == other.ID && m.Revision == other.Revision
@@ -142,6 +148,9 @@ type Sample struct {
 // paths lists every file that the manifest records.
 func (m *Manifest) paths() []string {
 	paths := slices.Clone(m.Files)
+	if m.Quarantined > 0 {
+		paths = append(paths, QuarantineFile)
+	}
 	for _, part := range m.Parts {
 		paths = append(paths, part.Path)
 	}

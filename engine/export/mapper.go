@@ -2,14 +2,12 @@ package export
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/typejig/typejig/engine/convert"
 	"github.com/typejig/typejig/engine/schema"
-	"github.com/typejig/typejig/engine/vector"
 )
 
 const samplesPerColumn = 5
@@ -23,6 +21,8 @@ type Input struct {
 	Chunking *Chunking
 	// TextEncoding is that of a database which does not know the encoding of its own text.
 	TextEncoding string
+	// MaxQuarantined is how many rows may be set aside.
+	MaxQuarantined QuarantineLimit
 }
 
 // scan asks for the layout's source columns, and then the key's that are dropped, by which misfits name their rows.
@@ -57,11 +57,11 @@ func (s Scan) index(name string) int {
 // mapper converts a scan's batches to the effective layout, and keeps count of misfits.
 type mapper struct {
 	Input
-	converters []*convert.Converter
-	keys       []keyColumn
-	out        []*vector.Vector
-	rows       int64
-	misfits    []Misfits
+	own  *conversion
+	keys []keyColumn
+	// rows counts those of the earlier batches.
+	rows    int64
+	misfits []Misfits
 }
 
 // keyColumn is a source key's place in the scan. It is read even if it is dropped.
@@ -73,16 +73,14 @@ type keyColumn struct {
 
 func newMapper(input Input) (*mapper, error) {
 	scan := input.scan()
-	m := &mapper{Input: input}
+	own, err := newConversion(input.Layout)
+	if err != nil {
+		return nil, err
+	}
+	m := &mapper{Input: input, own: own}
 	for _, mapping := range input.Layout.Columns {
-		converter, err := convert.New(mapping)
-		if err != nil {
-			return nil, fmt.Errorf("column %q: %w", mapping.Source.Name, err)
-		}
-		m.converters = append(m.converters, converter)
 		m.misfits = append(m.misfits, Misfits{Column: mapping.Name, OnMisfit: policyOf(mapping)})
 	}
-	m.out = make([]*vector.Vector, len(m.converters))
 	for _, column := range input.rowKey() {
 		i := scan.index(column.Name)
 		spell := convert.NewSpeller(convert.ReadType(column, scan.Columns[i].Form))
@@ -91,49 +89,55 @@ func newMapper(input Input) (*mapper, error) {
 	return m, nil
 }
 
-// policyOf returns the column's on_misfit or, if that fails, the first of its members' that changes values.
+// policyOf returns the first on_misfit of a column and its members that changes values, or else any that quarantines.
 func policyOf(m schema.Mapping) schema.MisfitPolicy {
 	policy := m.Conversion.OnMisfit
 	for _, member := range m.Members {
-		if !policy.Alters() {
-			policy = policyOf(member)
+		if own := policyOf(member); !policy.Alters() && (own.Alters() || own == schema.Quarantine) {
+			policy = own
 		}
 	}
 	return policy
 }
 
-// stream converts each batch that read gives, and hands it to consume.
-func (m *mapper) stream(ctx context.Context, read readFunc, consume consumeFunc) error {
-	return stream(ctx, m.scan(), read, func(batch []*vector.Vector) error {
-		if err := m.convert(ctx, batch); err != nil {
-			return err
-		}
-		m.rows += int64(batch[0].Len())
-		return consume(m.out)
-	})
+// convert returns a batch in the effective layout, with the rows that are to be quarantined still in it.
+func (m *mapper) convert(ctx context.Context, b *batch) (*conversion, error) {
+	c := b.converted
+	if c == nil {
+		c = m.own
+		c.run(b.columns)
+	}
+	if c.failed != nil {
+		return nil, fmt.Errorf("%s: %w", m.locate(ctx, b, c.failed.Row), c.failed)
+	}
+	return c, nil
 }
 
-func (m *mapper) convert(ctx context.Context, batch []*vector.Vector) error {
-	for i, converter := range m.converters {
-		out, report, err := converter.Convert(batch[i])
-		if misfit, ok := errors.AsType[*convert.Misfit](err); ok {
-			return fmt.Errorf("%s: %w", m.locate(ctx, batch, misfit.Row), err)
-		}
-		m.out[i] = out
+// tally counts the values that were changed, but not those of the rows that have a culprit, which are not written.
+func (m *mapper) tally(ctx context.Context, b *batch, c *conversion, culprits []culprit) {
+	isWritten := func(row int) bool { return culprits == nil || culprits[row].Misfit == nil }
+	for i, report := range c.reports {
 		tally := &m.misfits[i]
-		tally.Count += report.Count
-		room := samplesPerColumn - len(tally.Samples)
-		for _, misfit := range report.Samples[:min(len(report.Samples), room)] {
-			row := m.locate(ctx, batch, misfit.Row)
-			tally.Samples = append(tally.Samples, Sample{Row: row, Value: misfit.Value, Reason: misfit.Reason})
+		for _, row := range report.Rows {
+			if isWritten(row) {
+				tally.Count++
+			}
+		}
+		for _, misfit := range report.Samples {
+			if len(tally.Samples) < samplesPerColumn && isWritten(misfit.Row) {
+				row := m.locate(ctx, b, misfit.Row)
+				tally.Samples = append(tally.Samples, Sample{Row: row, Value: misfit.Value, Reason: misfit.Reason})
+			}
 		}
 	}
-	return nil
 }
 
 // locate names a row by its key, by its line in a file, or else by its number.
-func (m *mapper) locate(ctx context.Context, batch []*vector.Vector, row int) string {
+func (m *mapper) locate(ctx context.Context, b *batch, row int) string {
 	if len(m.keys) == 0 {
+		if where, isInFile := b.placeOf(row); isInFile {
+			return where.String()
+		}
 		if locator, ok := m.Reader.(Locator); ok {
 			return locator.Locate(ctx, m.rows+int64(row))
 		}
@@ -141,7 +145,7 @@ func (m *mapper) locate(ctx context.Context, batch []*vector.Vector, row int) st
 	}
 	parts := make([]string, len(m.keys))
 	for i, key := range m.keys {
-		values := batch[key.index]
+		values := b.columns[key.index]
 		reject, _ := values.RejectAt(row)
 		parts[i] = key.name + "=" + reject.Text
 		if !values.Null[row] {

@@ -22,6 +22,7 @@ func (job *Job) newManifest(progress *checkpoint) *Manifest {
 		SharedSnapshot:    job.SharedSnapshot,
 		Plan:              progress.Plan,
 		Rows:              progress.rows(),
+		Quarantined:       progress.quarantined(),
 		SchemaFingerprint: job.Layout.Fingerprint(),
 		Misfits:           []Misfits{},
 	}
@@ -34,8 +35,10 @@ func (job *Job) newManifest(progress *checkpoint) *Manifest {
 	for _, part := range progress.Parts {
 		m.Parts = append(m.Parts, part.Part)
 		m.addMisfits(part.Misfits)
+		m.QuarantineSamples = append(m.QuarantineSamples, part.quarantineSamples...)
 		digest += part.Digest
 	}
+	m.QuarantineSamples = m.QuarantineSamples[:min(len(m.QuarantineSamples), samplesPerColumn)]
 	run := sha256.Sum256(fmt.Appendf(nil, "%q", []string{m.Run, m.Name, job.Source, job.Query, job.Where}))
 	m.ID = fmt.Sprintf("%x%s%s%s%016x", run[:8], runSeparator, rand.Text(), digestSeparator, digest)
 	return m
@@ -51,5 +54,5 @@ func (job *Job) describeSource(m *Manifest) {
 	}
 	m.Source = &origin
 	m.Where = cmp.Or(job.WrittenWhere, job.Where)
-	m.Whole = job.Where == "" && !origin.Restricted
+	m.Whole = job.Where == "" && !origin.Restricted && m.Quarantined == 0
 }

@@ -30,22 +30,31 @@ type Format struct {
 	Describe func(part File) (columns []schema.Column, rows int64, err error)
 }
 
-// partFile counts and hashes what is written to a staged part.
+// partFile counts and hashes what is written to a staged file.
 type partFile struct {
 	Part
-	file   io.WriteCloser
-	hash   hash.Hash
+	file io.WriteCloser
+	hash hash.Hash
+	// writer is nil for a file that is written as plain bytes.
 	writer Writer
 	// err stays, because an encoder may forget a failed write by the time it closes.
 	err error
 }
 
-func createPart(ctx context.Context, job *Job, path string) (*partFile, error) {
-	p := &partFile{Part: Part{Path: path}, hash: sha256.New()}
-	var err error
-	if p.file, err = job.Folder.Create(ctx, staged(p.Path)); err != nil {
+func createFile(ctx context.Context, folder Folder, path string) (*partFile, error) {
+	file, err := folder.Create(ctx, path)
+	if err != nil {
 		return nil, err
 	}
+	return &partFile{Part: Part{Path: path}, file: file, hash: sha256.New()}, nil
+}
+
+func createPart(ctx context.Context, job *Job, path string) (*partFile, error) {
+	p, err := createFile(ctx, job.Folder, staged(path))
+	if err != nil {
+		return nil, err
+	}
+	p.Path = path
 	if p.writer, err = job.Format.NewWriter(p, job.Layout, job.Encoding); err != nil {
 		return nil, errors.Join(err, p.file.Close())
 	}
@@ -67,7 +76,11 @@ func (p *partFile) append(batch []*vector.Vector) error {
 }
 
 func (p *partFile) finish() (Part, error) {
-	err := errors.Join(p.cause(p.writer.Close()), p.file.Close())
+	var err error
+	if p.writer != nil {
+		err = p.writer.Close()
+	}
+	err = errors.Join(p.cause(err), p.file.Close())
 	p.SHA256 = hex.EncodeToString(p.hash.Sum(nil))
 	return p.Part, err
 }
@@ -81,4 +94,8 @@ func (p *partFile) cause(err error) error {
 }
 
 // abandon leaves the part without its ending, so that no reader takes it for whole.
-func (p *partFile) abandon() { _ = p.file.Close() }
+func (p *partFile) abandon() {
+	if p != nil {
+		_ = p.file.Close()
+	}
+}

@@ -29,8 +29,8 @@ func (job *Job) readSnapshot(ctx context.Context, progress *checkpoint) error {
 	} else {
 		err = readSlices([]Slice{{}})
 	}
-	if err == nil && counted >= 0 && counted != progress.rows() {
-		err = fmt.Errorf("%d rows were read, but the source counts %d in the same snapshot", progress.rows(), counted)
+	if read := progress.rows() + progress.quarantined(); err == nil && counted >= 0 && counted != read {
+		err = fmt.Errorf("%d rows were read, but the source counts %d in the same snapshot", read, counted)
 	}
 	return err
 }

@@ -1,10 +1,7 @@
 package export
 
 import (
-	"cmp"
-	"context"
-
-	"github.com/typejig/typejig/engine/convert"
+	"github.com/typejig/typejig/engine/schema"
 	"github.com/typejig/typejig/engine/vector"
 )
 
@@ -14,8 +11,8 @@ const (
 	batchBytes = 512 << 10
 )
 
-// batchesInFlight let the reader go on while a row group is being written.
-const batchesInFlight = 6
+// forkBatches makes a fork's batch larger by so much, since a fork that fills one must wait for its turn.
+const forkBatches = 6
 
 // Rows collects what a Reader reads. For each row the reader appends one value
 // to each of Columns, and then calls End.
@@ -24,17 +21,22 @@ type Rows struct {
 	// same for the whole read, but their children do not.
 	Columns []*vector.Vector
 
+	notes        notes
 	count, bytes int
+	isFork       bool
 	flush        func() error
-	// queue holds the consumer's steps.
-	queue chan func() error
+	stream       *stream
 }
 
 // End finishes a row whose source values took about size bytes.
 func (r *Rows) End(size int) error {
 	r.count++
 	r.bytes += size + 8*len(r.Columns)
-	if r.count < batchRows && r.bytes < batchBytes {
+	scale := 1
+	if r.isFork {
+		scale = forkBatches
+	}
+	if r.count < scale*batchRows && r.bytes < scale*batchBytes {
 		return nil
 	}
 	return r.flush()
@@ -43,71 +45,78 @@ func (r *Rows) End(size int) error {
 // Flush is End for a reader that appends many rows at once, a column at a time.
 func (r *Rows) Flush() error { return r.flush() }
 
+// From names the file that the following rows come from, and what its places are called: "line" or "row".
+// Its rows are numbered from 1, unless EndAt gives their numbers.
+func (r *Rows) From(file, unit string) {
+	r.notes.files = append(r.notes.files, fileStart{name: file, unit: unit, at: r.Columns[0].Len()})
+}
+
+// EndAt is End for a row whose place in its file has a number. A reader calls it for all of its rows, or for none.
+func (r *Rows) EndAt(line int64, size int) error {
+	r.notes.lines = append(r.notes.lines, line)
+	return r.End(size)
+}
+
+// BadRow is a row of a file that could not be parsed.
+type BadRow struct {
+	Line int64
+	// Reason completes a sentence about the row, and holds none of its values.
+	Reason string
+	Text   string
+}
+
+// Quarantine sets aside a row of the file that From has named.
+func (r *Rows) Quarantine(row BadRow) error {
+	file := r.notes.files[len(r.notes.files)-1]
+	where := place{file: file.name, unit: file.unit, line: row.Line}
+	r.notes.bad = append(r.notes.bad, badRow{BadRow: row, place: where, before: r.Columns[0].Len()})
+	return r.End(len(row.Text))
+}
+
+// Notice reports what describing the source has not found, since that did not read every row.
+// It must not be called in a fork.
+func (r *Rows) Notice(finding schema.Finding) error {
+	if r.stream == nil || r.stream.notice == nil {
+		return nil
+	}
+	return r.then(func() error { return r.stream.notice(finding) })
+}
+
+// Fork calls fill on another goroutine, and converts its rows there. They take their place among the others in the
+// order of the calls. An error of fill ends the read. Fill should append about 500 kB of values.
+func (r *Rows) Fork(fill func(*Rows) error) error {
+	if r.stream == nil {
+		return fill(r)
+	}
+	if err := r.endBatch(); err != nil {
+		return err
+	}
+	return r.stream.fork(fill)
+}
+
 // then ends the batch, and has the consumer run step once it has taken every row so far.
 func (r *Rows) then(step func() error) error {
-	if r.count > 0 {
-		if err := r.flush(); err != nil {
-			return err
-		}
+	if err := r.endBatch(); err != nil {
+		return err
 	}
-	r.queue <- step
+	r.stream.queue <- step
 	return nil
 }
 
-// readFunc appends a source's rows, and consumeFunc takes them a batch at a time.
-type (
-	readFunc    = func(context.Context, *Rows) error
-	consumeFunc = func(batch []*vector.Vector) error
-)
-
-// stream reads on one goroutine and hands the batches, in order, to consume on
-// another. A batch has the scan's columns, and is valid until consume returns.
-func stream(ctx context.Context, scan Scan, read readFunc, consume consumeFunc) error {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	free := make(chan []*vector.Vector, batchesInFlight)
-	for range batchesInFlight - 1 {
-		free <- newBatch(scan)
+func (r *Rows) endBatch() error {
+	if r.count == 0 {
+		return nil
 	}
-	rows := &Rows{Columns: newBatch(scan), queue: make(chan func() error, 2*batchesInFlight)}
-	rows.flush = func() error {
-		select {
-		case batch := <-free:
-			for i, column := range rows.Columns {
-				batch[i].Truncate(0)
-				*batch[i], *column = *column, *batch[i]
-			}
-			rows.count, rows.bytes = 0, 0
-			rows.queue <- func() error {
-				defer func() { free <- batch }()
-				return consume(batch)
-			}
-		case <-ctx.Done():
-		}
-		return ctx.Err()
-	}
-	var readErr, consumeErr error
-	go func() {
-		defer close(rows.queue)
-		if readErr = read(ctx, rows); readErr == nil && rows.count > 0 {
-			readErr = rows.flush()
-		}
-	}()
-	for step := range rows.queue {
-		if consumeErr != nil {
-			continue
-		}
-		if consumeErr = step(); consumeErr != nil {
-			cancel()
-		}
-	}
-	return cmp.Or(consumeErr, readErr)
+	return r.flush()
 }
 
-func newBatch(scan Scan) []*vector.Vector {
-	batch := make([]*vector.Vector, len(scan.Columns))
-	for i, c := range scan.Columns {
-		batch[i] = vector.New(convert.ReadType(c.Column, c.Form))
+// handOver moves the rows so far into a batch, whose buffers are used for the next.
+func (r *Rows) handOver(b *batch) {
+	for i, column := range r.Columns {
+		b.columns[i].Truncate(0)
+		*b.columns[i], *column = *column, *b.columns[i]
 	}
-	return batch
+	b.notes, r.notes = r.notes, b.notes
+	r.notes.follow(&b.notes, b.len())
+	r.count, r.bytes = 0, 0
 }

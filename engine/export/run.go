@@ -8,6 +8,9 @@ import (
 	"fmt"
 	"sync/atomic"
 
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/typejig/typejig/engine/schema"
 	"github.com/typejig/typejig/internal/grace"
 )
 
@@ -33,6 +36,8 @@ type Job struct {
 	Progress func(rows int64)
 	// Warn, if set, is told of retries, and of a source that has changed since its chunks were read.
 	Warn func(message string)
+	// Notice, if set, is told of what the reader finds that describing the source did not. Its error ends the export.
+	Notice func(schema.Finding) error
 	// RunID, if set, is the same for a run and its retries. Resume then keeps the work of no other run.
 	RunID string
 	// MinRows is the fewest rows with which the export may replace the last.
@@ -97,7 +102,7 @@ func (job *Job) Finished(ctx context.Context) *Manifest {
 	if err != nil || stored.Outdated {
 		return nil
 	}
-	if !job.owns(stored.Run) || stored.Plan != job.fingerprint() || stored.Rows < job.MinRows {
+	if !job.owns(stored.Run) || stored.Plan != job.fingerprint() || job.checkCounts(stored.Manifest) != nil {
 		return nil
 	}
 	return stored.Manifest
@@ -140,7 +145,7 @@ func (job *Job) rewind(ctx context.Context, progress *checkpoint) error {
 
 // abandon cleans up after a failure, and returns its cause. What it cannot clear, the next run does.
 func (job *Job) abandon(ctx context.Context, progress *checkpoint, cause error) error {
-	if errors.Is(cause, ErrSourceChanged) {
+	if errors.Is(cause, ErrSourceChanged) || errors.Is(cause, errTooManyQuarantined) {
 		progress.discard()
 	}
 	_ = grace.CleanUp(ctx, func(ctx context.Context) error {
@@ -162,15 +167,15 @@ func (job *Job) stage(ctx context.Context, progress *checkpoint) (Result, error)
 		return result, err
 	}
 	manifest := job.newManifest(progress)
-	var err error
-	if manifest.Rows < job.MinRows {
-		err = fmt.Errorf("it has %d rows, and min_rows is %d, so it replaces no earlier export: check the source, "+
-			"or lower min_rows", manifest.Rows, job.MinRows)
-	} else if job.Validate {
+	err := job.checkCounts(manifest)
+	if err == nil && job.Validate {
 		result.CountUnconfirmed, err = job.validateStaged(ctx, manifest)
 	}
 	if err != nil {
 		progress.discard() // a retry must not end with the same parts
+		return result, err
+	}
+	if err := job.joinQuarantine(ctx, progress, manifest); err != nil {
 		return result, err
 	}
 	if err := job.stageManifest(ctx, manifest); err != nil {
@@ -178,4 +183,13 @@ func (job *Job) stage(ctx context.Context, progress *checkpoint) (Result, error)
 	}
 	result.Manifest = manifest
 	return result, nil
+}
+
+// checkCounts fails an export that has too few rows, or has set too many aside.
+func (job *Job) checkCounts(m *Manifest) error {
+	if m.Rows < job.MinRows {
+		return fmt.Errorf("it has %s, and min_rows is %d, so it replaces no earlier export: check the source, "+
+			"or lower min_rows", english.Plural(int(m.Rows), "row", ""), job.MinRows)
+	}
+	return job.checkQuarantined(m)
 }

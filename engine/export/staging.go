@@ -40,6 +40,9 @@ func promote(ctx context.Context, folder Folder) error {
 	if err := folder.Remove(ctx, checkpointFile); err != nil {
 		return err
 	}
+	if err := removePieces(ctx, folder, pending); err != nil {
+		return err
+	}
 	if err := ignoreAbsence(folder.Move(ctx, manifestFile, previousManifest)); err != nil {
 		return err
 	}

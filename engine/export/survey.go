@@ -3,12 +3,12 @@ package export
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/typejig/typejig/engine/dialect"
 	"github.com/typejig/typejig/engine/export/internal/inspect"
 	"github.com/typejig/typejig/engine/schema"
-	"github.com/typejig/typejig/engine/vector"
 )
 
 // Survey is what reading a source's rows has shown.
@@ -17,6 +17,10 @@ type Survey struct {
 	// Sampled is set if rows were left unread.
 	Sampled bool           `json:"sampled"`
 	Columns []ColumnSurvey `json:"columns"`
+	// Quarantined are the rows that an export would set aside. Those that cannot be parsed are not among Rows.
+	Quarantined Tally `json:"quarantined"`
+	// Findings are what the reader noticed.
+	Findings []schema.Finding `json:"-"`
 }
 
 // ColumnSurvey is what was found in one column.
@@ -47,6 +51,9 @@ type surveyor struct {
 	// limits are by column and then by plan, and proposers by column.
 	limits    [][]inspect.Limit
 	proposers []*inspect.Proposer
+	// policies has each column's on_misfit, as an export would apply it.
+	policies []schema.MisfitPolicy
+	badRows  int64
 }
 
 // Inspect reads at most sample rows, or all if that is 0, and writes nothing.
@@ -67,33 +74,41 @@ func Inspect(ctx context.Context, input Input, plans []*dialect.Plan, sample int
 		s.Columns = append(s.Columns, column)
 		s.limits = append(s.limits, limits)
 		s.proposers = append(s.proposers, inspect.NewProposer(m))
+		s.policies = append(s.policies, policyOf(m))
 	}
-	err = stream(ctx, input.scan(), input.readAll, func(batch []*vector.Vector) error {
-		if left := sample - s.rows; sample > 0 && int64(batch[0].Len()) > left {
-			for _, values := range batch {
-				values.Truncate(int(left))
-			}
+	s.Quarantined.Samples = []Sample{} // never nil, which JSON would show as null
+	consume := func(b *batch) error {
+		if left := sample - s.rows; sample > 0 && int64(b.len()) > left {
+			b.truncate(int(left))
 			s.Sampled = true
 		}
-		if err := s.observe(ctx, batch); err != nil || !s.Sampled {
+		if err := s.observe(ctx, b); err != nil || !s.Sampled {
 			return err
 		}
 		return errSampled
-	})
+	}
+	notice := func(finding schema.Finding) error {
+		s.Findings = append(s.Findings, finding)
+		return nil
+	}
+	err = pour(ctx, input.scan(), input.readAll, sink{consume: consume, notice: notice})
 	if err != nil && !errors.Is(err, errSampled) {
 		return nil, err
 	}
-	for i, m := range input.Layout.Columns {
-		s.conclude(i, policyOf(m))
+	for i := range s.Columns {
+		s.conclude(i)
 	}
+	written := s.rows + s.badRows - s.Quarantined.Count
+	s.Quarantined.Refused = !input.MaxQuarantined.Allows(s.Quarantined.Count, written)
 	s.Rows = s.rows
 	return &s.Survey, nil
 }
 
-// conclude fills in a column's misfits and proposal, given the on_misfit that an export would apply.
-func (s *surveyor) conclude(column int, policy schema.MisfitPolicy) {
-	found, proposer := s.misfits[column], s.proposers[column]
-	wouldFail := !policy.Alters() || (policy == schema.Nearest && proposer.FailsAsItIs())
+// conclude fills in a column's misfits and proposal.
+func (s *surveyor) conclude(column int) {
+	found, proposer, policy := s.misfits[column], s.proposers[column], s.policies[column]
+	letsThrough := policy.Alters() || policy == schema.Quarantine
+	wouldFail := !letsThrough || (policy == schema.Nearest && proposer.FailsAsItIs())
 	refused := found.Count > 0 && wouldFail
 	samples := append([]Sample{}, found.Samples...) // never nil, which JSON would show as null
 	s.Columns[column].Misfits = Tally{Count: found.Count, Samples: samples, Refused: refused}
@@ -119,25 +134,53 @@ func (in Input) readAll(ctx context.Context, rows *Rows) error {
 	return in.eachChunk(ctx, func(chunk Scan) error { return in.Reader.Read(ctx, chunk, rows) })
 }
 
-func (s *surveyor) observe(ctx context.Context, batch []*vector.Vector) error {
-	if err := s.convert(ctx, batch); err != nil {
+func (s *surveyor) observe(ctx context.Context, b *batch) error {
+	c, err := s.convert(ctx, b)
+	if err != nil {
 		return err
 	}
-	for i, values := range s.out {
-		s.proposers[i].Observe(batch[i], values)
+	s.tally(ctx, b, c, nil)
+	s.observeQuarantined(ctx, b, c)
+	for i, values := range c.out {
+		s.proposers[i].Observe(b.columns[i], values)
 		for p, limit := range s.limits[i] {
 			if limit != nil {
-				s.observeLimit(ctx, batch, i, p)
+				s.observeLimit(ctx, b, i, p)
 			}
 		}
 	}
-	s.rows += int64(batch[0].Len())
+	s.rows += int64(b.len())
 	return nil
 }
 
+// observeQuarantined counts the rows that an export would set aside, each once.
+func (s *surveyor) observeQuarantined(ctx context.Context, b *batch, c *conversion) {
+	tally := &s.Quarantined
+	sample := func(row, reason string) {
+		tally.Samples = append(tally.Samples, Sample{Row: row, Reason: reason})
+	}
+	for _, row := range b.bad[:min(len(b.bad), samplesPerColumn-len(tally.Samples))] {
+		sample(row.place.String(), "the row "+row.Reason)
+	}
+	var rows []int
+	for i, report := range c.reports {
+		if s.policies[i] != schema.Quarantine {
+			continue
+		}
+		rows = append(rows, report.Rows...)
+		if len(tally.Samples) == 0 && report.Count > 0 {
+			first := report.Samples[0]
+			sample(s.locate(ctx, b, first.Row), fmt.Sprintf("column %q: %s %s", first.Column, first.Value, first.Reason))
+		}
+	}
+	slices.Sort(rows)
+	s.badRows += int64(len(b.bad))
+	tally.Count += int64(len(b.bad) + len(slices.Compact(rows)))
+}
+
 // observeLimit tallies the values of a column that one plan's target cannot hold.
-func (s *surveyor) observeLimit(ctx context.Context, batch []*vector.Vector, column, plan int) {
-	values, limit, target := s.out[column], s.limits[column][plan], s.plans[plan].Dialect.Name
+func (s *surveyor) observeLimit(ctx context.Context, b *batch, column, plan int) {
+	values, limit, target := s.own.out[column], s.limits[column][plan], s.plans[plan].Dialect.Name
 	tally := s.Columns[column].Targets[target]
 	for row := range values.Len() {
 		breach := limit(values, row)
@@ -148,7 +191,7 @@ func (s *surveyor) observeLimit(ctx context.Context, batch []*vector.Vector, col
 		tally.Refused = tally.Refused || !breach.Changes
 		if len(tally.Samples) < samplesPerColumn {
 			tally.Samples = append(tally.Samples, Sample{
-				Row:    s.locate(ctx, batch, row),
+				Row:    s.locate(ctx, b, row),
 				Value:  inspect.Show(s.Layout.Columns[column].Type, values, row),
 				Reason: breach.Reason,
 			})

@@ -23,19 +23,20 @@ func (job *Job) validateStaged(ctx context.Context, manifest *Manifest) (unconfi
 	if job.Chunking == nil {
 		return false, nil // the snapshot was counted as it was read
 	}
-	whole, idle, err := job.recount(ctx, manifest.Rows)
+	read := manifest.rowsRead()
+	whole, idle, err := job.recount(ctx, read)
 	switch {
 	case errors.Is(err, ErrSourceChanged) || ctx.Err() != nil:
 		return false, cmp.Or(ctx.Err(), err)
 	case err != nil:
 		job.warn("the source's rows could not be counted: %v", err)
-	case whole == manifest.Rows:
+	case whole == read:
 		return false, nil
 	case idle:
 		return false, fmt.Errorf("the table has %d rows, but chunks by (%s) find only %d: the key has NULLs, "+
-			"or its index is damaged; use mode: full", whole, strings.Join(job.Chunking.Names(), ", "), manifest.Rows)
+			"or its index is damaged; use mode: full", whole, strings.Join(job.Chunking.Names(), ", "), read)
 	default:
-		job.warn("the export has %d rows, and the source now has %d: chunks are not one snapshot", manifest.Rows, whole)
+		job.warn("the export has %d rows, and the source now has %d: chunks are not one snapshot", read, whole)
 	}
 	return true, nil
 }

@@ -3,8 +3,7 @@ package export
 import (
 	"cmp"
 	"context"
-
-	"github.com/typejig/typejig/engine/vector"
+	"errors"
 )
 
 // defaultPartSize suits loaders that read a part on each worker.
@@ -20,6 +19,8 @@ type worker struct {
 	part   *partFile
 	chunks []*chunk
 	digest uint64
+
+	quarantine quarantine
 }
 
 // work runs read with a new worker, and then finishes the worker's last part.
@@ -30,29 +31,53 @@ func (job *Job) work(ctx context.Context, progress *checkpoint, read func(*worke
 	}
 	w := &worker{Job: job, progress: progress, mapper: mapper, digester: newDigester(job.Layout)}
 	if err := read(w); err != nil {
-		if w.part != nil {
-			w.part.abandon()
-		}
+		w.part.abandon()
+		w.quarantine.piece.abandon()
 		return err
 	}
 	return w.finishPart(ctx)
 }
 
 func (w *worker) write(ctx context.Context, read readFunc) error {
-	return w.mapper.stream(ctx, read, func(batch []*vector.Vector) error {
-		if err := w.startPart(ctx); err != nil {
-			return err
-		}
-		if err := w.part.append(batch); err != nil {
-			return err
-		}
-		w.digest += w.digester.sum(batch)
-		w.report(int64(batch[0].Len()))
-		if w.Chunking != nil {
-			return nil // a part holds whole chunks
-		}
-		return w.roll(ctx)
+	return pour(ctx, w.scan(), read, sink{
+		consume:       func(b *batch) error { return w.writeBatch(ctx, b) },
+		notice:        w.Notice,
+		newConversion: func() (*conversion, error) { return newConversion(w.Layout) },
 	})
+}
+
+// writeBatch takes a batch through its steps: convert, quarantine, encode.
+func (w *worker) writeBatch(ctx context.Context, b *batch) error {
+	c, err := w.mapper.convert(ctx, b)
+	if err != nil {
+		return err
+	}
+	if err := w.startPart(ctx); err != nil {
+		return err
+	}
+	culprits := c.culprits()
+	w.mapper.tally(ctx, b, c, culprits)
+	if culprits != nil || len(b.bad) > 0 {
+		if err := w.setAside(ctx, b, c, culprits); err != nil {
+			return err
+		}
+	}
+	w.mapper.rows += int64(b.len())
+	if culprits != nil {
+		c.remove(culprits)
+	}
+	if c.out[0].Len() == 0 {
+		return nil
+	}
+	if err := w.part.append(c.out); err != nil {
+		return err
+	}
+	w.digest += w.digester.sum(c.out)
+	w.report(int64(c.out[0].Len()))
+	if w.Chunking != nil {
+		return nil // a part holds whole chunks
+	}
+	return w.roll(ctx)
 }
 
 func (w *worker) startPart(ctx context.Context) (err error) {
@@ -78,7 +103,7 @@ func (w *worker) finishPart(ctx context.Context) error {
 	durable := durablePart{Part: part, Misfits: w.mapper.takeMisfits(), Digest: w.digest}
 	chunks := w.chunks
 	w.part, w.chunks, w.digest = nil, nil, 0
-	if err != nil {
+	if err := errors.Join(err, w.quarantine.finish(&durable)); err != nil {
 		return err
 	}
 	return w.progress.addPart(ctx, w.Folder, durable, chunks)

@@ -1,6 +1,21 @@
 // Package grid holds rows of cells, as the readers of CSV files and workbooks give them.
 package grid
 
+import "fmt"
+
+// The limits of a file.
+const (
+	MaxRowBytes = 32 << 20
+	MaxColumns  = 20_000
+)
+
+// TooLongError is the fault of a row that is past MaxRowBytes.
+type TooLongError struct{ Line int64 }
+
+func (TooLongError) Error() string {
+	return fmt.Sprintf("the row is longer than the limit of %d MiB", MaxRowBytes>>20)
+}
+
 // Kind says what a cell holds. CSV has only Empty and Written.
 type Kind uint8
 
@@ -40,6 +55,10 @@ const (
 	Sound Fault = iota
 	// OpenQuote is a quoted value that is not closed, or that text follows.
 	OpenQuote
+	// EndlessQuote is one that is not closed within the limit on a row.
+	EndlessQuote
+	// TooWide is a row of far more cells than a table may have.
+	TooWide
 )
 
 // Row is a record of a file.
