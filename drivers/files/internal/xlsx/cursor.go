@@ -3,6 +3,7 @@ package xlsx
 import (
 	"errors"
 	"fmt"
+	"io"
 	"strconv"
 
 	"github.com/xuri/excelize/v2"
@@ -89,9 +90,7 @@ func (c *cursor) nextCell() bool {
 	for c.nextChild() {
 		switch c.name {
 		case "c":
-			c.fail(c.placeCell(c.attribute("r")))
-			c.inCell = c.err == nil
-			c.cell.read(c.scanner)
+			c.readCell()
 			return c.err == nil
 		case "extLst":
 			c.skip()
@@ -101,6 +100,15 @@ func (c *cursor) nextCell() bool {
 	}
 	c.inRow = c.err != nil
 	return false
+}
+
+func (c *cursor) readCell() {
+	c.fail(c.placeCell(c.attribute("r")))
+	c.inCell = c.err == nil
+	c.cell.read(c.scanner)
+	if errors.Is(c.err, errLongText) {
+		c.err = errLongRow
+	}
 }
 
 func (c *cursor) placeCell(reference string) error {
@@ -137,12 +145,13 @@ func parseReference(reference string) (column, row int, ok bool) {
 
 // failure returns any error, with the place where the cursor stopped.
 func (c *cursor) failure() error {
-	err := c.err
-	if err == nil {
+	if c.err == nil {
 		return nil
 	}
-	if c.inCell && errors.Is(err, errLongText) {
-		err = errLongRow
+	err := c.err
+	// No failure may pass for the end of the rows.
+	if errors.Is(err, io.EOF) {
+		err = errors.New(err.Error())
 	}
 	switch {
 	case c.inCell:

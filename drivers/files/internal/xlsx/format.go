@@ -43,7 +43,7 @@ var (
 	// The parser that excelize uses is no help here: it takes some quoted text for codes.
 	decoration     = regexp.MustCompile(`(?s)"[^"]*"?|[\\_*].|\[[^\]]*\]`)
 	elapsedUnit    = regexp.MustCompile(`^\[(h+|m+|s+)\]$`)
-	secondFraction = regexp.MustCompile(`(s\]?) *[.,]0+`)
+	secondFraction = regexp.MustCompile(`(s\]?)[ .,]+0+`)
 	halfOfDay      = regexp.MustCompile(`am/pm|a/p|上午/下午`)
 	// Some writers store General in the user's language.
 	numberCode = regexp.MustCompile(`[0#?]|general|standard|^ *g/`)

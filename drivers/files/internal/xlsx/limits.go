@@ -15,10 +15,12 @@ const (
 	maxNameBytes = 1 << 10
 	maxDepth     = 100
 
-	// Excelize holds the whole of a small part: the list of sheets, or the styles.
-	maxSmallPartBytes    = 32 << 20
-	maxSmallPartElements = 500_000
-	maxLinksBytes        = 4 << 20
+	// The small parts list the sheets and the styles. An excerpt of one has room for the 65,490 styles of Excel.
+	maxExcerptBytes    = 16 << 20
+	maxExcerptElements = 200_000
+	maxSmallPartBytes  = 32 << 20
+	maxSheets          = 10_000
+	maxLinksBytes      = 4 << 20
 	// Sheets and shared strings are streamed.
 	anySize = math.MaxUint64
 

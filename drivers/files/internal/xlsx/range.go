@@ -15,6 +15,8 @@ type Range struct{ first, last corner }
 // corner counts from 1. A zero leaves that side open.
 type corner struct{ column, row int }
 
+const rangeExamples = "B2:F100, B2 (from there on), B2:F, B:F or 3:100"
+
 var cornerSyntax = regexp.MustCompile(`^(?:\$?([A-Za-z]{1,3}))?(?:\$?([0-9]+))?$`)
 
 // ParseRange reads a range such as B2:F100, B2 (from there on), B2:F, B:F or 3:100. An empty text is the whole sheet.
@@ -30,7 +32,7 @@ func ParseRange(text string) (Range, error) {
 	isOpenEnded := isCell && !hasEnd
 	isBounded := hasFirst && hasLast && sharesAxis
 	if !isOpenEnded && !isBounded {
-		return Range{}, fmt.Errorf("%q is not a range; write one as B2:F100, B2 (from there on), B2:F, B:F or 3:100", text)
+		return Range{}, fmt.Errorf("%q is not a range; write one as %s", text, rangeExamples)
 	}
 	if isPast(first.column, last.column) || isPast(first.row, last.row) {
 		return Range{}, fmt.Errorf("the range %q ends before it starts; write its top left first, as in B2:F100", text)

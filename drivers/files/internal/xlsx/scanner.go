@@ -92,7 +92,7 @@ func (s *scanner) next() xml.Token {
 	return token
 }
 
-// describe rewords an error from a part. It never returns io.EOF, which would pass for the end of the rows.
+// describe rewords an error in reading a part.
 func describe(err error) error {
 	syntax, isSyntax := errors.AsType[*xml.SyntaxError](err)
 	switch {

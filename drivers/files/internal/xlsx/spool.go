@@ -63,8 +63,7 @@ func (s *spool) readAt(data []byte, offset int64) error {
 		return nil
 	}
 	if _, err := s.file.ReadAt(data[copied:], offset+int64(copied)-headSize); err != nil {
-		// Not wrapped, since an io.EOF from here must not pass for the end of the rows.
-		return errors.New("read a temporary file: " + err.Error())
+		return fmt.Errorf("read a temporary file: %w", err)
 	}
 	return nil
 }

@@ -134,15 +134,19 @@ func (w *Workbook) OthersWithData(sheet string) ([]string, error) {
 		return nil, err
 	}
 	var names []string
+	// Each part is read once, however many sheets point to it.
+	partHasData := map[string]bool{}
 	for _, other := range w.sheets {
 		if other == chosen || !other.isWorksheet {
 			continue
 		}
-		found, err := w.hasData(other)
-		if err != nil {
-			return nil, err
+		key := partKey(other.part)
+		if _, isKnown := partHasData[key]; !isKnown {
+			if partHasData[key], err = w.hasData(other); err != nil {
+				return nil, err
+			}
 		}
-		if found {
+		if partHasData[key] {
 			names = append(names, other.name)
 		}
 	}
