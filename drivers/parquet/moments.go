@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/apache/arrow-go/v18/arrow"
+	pq "github.com/apache/arrow-go/v18/parquet"
 
 	"github.com/typejig/typejig/drivers/internal/infinity"
 	"github.com/typejig/typejig/engine/convert"
@@ -61,4 +62,16 @@ func appendMoment(count int64, unit arrow.TimeUnit, kind schema.Kind, out *vecto
 		return
 	}
 	out.AppendInt(micros)
+}
+
+// appendInt96 does not go through nanoseconds, which end in 2262: Spark and Hive users write 9999-12-31.
+func appendInt96(value pq.Int96, out *vector.Vector) {
+	switch moment := value.ToTime(); {
+	case moment.Nanosecond()%1000 != 0:
+		out.AppendReject(moment.Format(time.RFC3339Nano), tooFine)
+	case moment.Unix() >= math.MaxInt64/1_000_000:
+		out.AppendReject(moment.Format(time.RFC3339Nano), outOfRange)
+	default:
+		out.AppendInt(moment.UnixMicro())
+	}
 }

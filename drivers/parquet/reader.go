@@ -2,25 +2,23 @@ package parquet
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
-	"strings"
-
-	"github.com/apache/arrow-go/v18/arrow"
-	"github.com/apache/arrow-go/v18/arrow/memory"
-	pq "github.com/apache/arrow-go/v18/parquet"
-	"github.com/apache/arrow-go/v18/parquet/file"
-	"github.com/apache/arrow-go/v18/parquet/pqarrow"
-	pqschema "github.com/apache/arrow-go/v18/parquet/schema"
 
 	"github.com/typejig/typejig/engine/convert"
 	"github.com/typejig/typejig/engine/export"
 )
 
+// A batch ends with the row that reaches either of these. The bytes are those of decoded values.
 const (
 	maxBatchRows = 4096
 	batchBytes   = 2 << 20
+)
+
+// Each leaf decodes a run of entries ahead. They share a budget, as a file may have thousands of leaves.
+const (
+	entriesAhead = 256 << 10
+	minRunLength = 16
+	maxRunLength = 1024
 )
 
 // Format is how exports write and read Parquet parts.
@@ -31,41 +29,6 @@ func readPart(ctx context.Context, file export.File, _ export.Encoding, scan exp
 	return err
 }
 
-type openFile struct {
-	*pqarrow.FileReader
-	parquet *pqschema.Schema
-	stored  *arrow.Schema
-}
-
-func open(source export.File) (*openFile, error) {
-	properties := pq.NewReaderProperties(memory.DefaultAllocator)
-	properties.BufferedStreamEnabled, properties.BufferSize = true, 16<<10 // or a whole row group is held
-	reader, err := file.NewParquetReader(source, file.WithReadProps(properties))
-	if err != nil {
-		return nil, fmt.Errorf("not a whole Parquet file: %w", err)
-	}
-	f := &openFile{parquet: reader.MetaData().Schema}
-	// Parquet's own types decide. pqarrow would apply the stored Arrow schema,
-	// and fails on a JSON column with metadata.
-	for _, entry := range reader.MetaData().KeyValueMetadata() {
-		if entry.Key == "ARROW:schema" {
-			entry.Key, f.stored = "", storedSchema(entry.GetValue())
-		}
-	}
-	if err := int96AsBytes(reader.MetaData()); err != nil {
-		return nil, err
-	}
-	f.FileReader, err = pqarrow.NewFileReader(reader, pqarrow.ArrowReadProperties{}, memory.DefaultAllocator)
-	return f, err
-}
-
-// refuseDamage turns the panics with which arrow-go meets some damaged files into errors.
-func refuseDamage(err *error) {
-	if fault := recover(); fault != nil {
-		*err = fmt.Errorf("the Parquet file is damaged: %v", fault)
-	}
-}
-
 // Read appends a file's rows, and counts them. It finds columns and fields by
 // name, ignoring case; one that the file lacks is NULL, and a narrower one is widened.
 func Read(ctx context.Context, file export.File, scan export.Scan, rows *export.Rows) (count int64, err error) {
@@ -74,63 +37,72 @@ func Read(ctx context.Context, file export.File, scan export.Scan, rows *export.
 	if err != nil {
 		return 0, err
 	}
-	columns, err := f.match(scan)
-	for group := 0; err == nil && group < f.ParquetReader().NumRowGroups(); group++ {
-		err = f.readGroup(ctx, group, columns, rows)
+	r := newRowReader(f, scan)
+	for group := 0; err == nil && group < len(f.meta.RowGroups); group++ {
+		if err = ctx.Err(); err == nil {
+			err = r.readGroup(group, rows)
+		}
 	}
-	return f.ParquetReader().NumRows(), err
+	return f.meta.GetNumRows(), err
 }
 
-// wanted is a scan's column in one file. It has no appender if the file lacks it.
+type rowReader struct {
+	assembler
+	file    *openFile
+	columns []wanted
+}
+
+// wanted is a scan's column in one file. It has no leaves if the file lacks it.
 type wanted struct {
-	field  int
+	name   string
 	append appender
+	leaves []*leaf
+	// inLists are the leaves that may have more than one entry in a row.
+	inLists []*leaf
 }
 
-func (f *openFile) match(scan export.Scan) ([]wanted, error) {
-	exact, folded := map[string]int{}, map[string]int{}
-	for i, field := range f.Manifest.Fields {
-		exact[field.Field.Name], folded[strings.ToLower(field.Field.Name)] = i, i
-	}
-	columns := make([]wanted, len(scan.Columns))
+func newRowReader(f *openFile, scan export.Scan) *rowReader {
+	r := &rowReader{file: f, columns: make([]wanted, len(scan.Columns))}
+	r.runLength = max(minRunLength, min(maxRunLength, entriesAhead/max(1, f.meta.Schema.NumColumns())))
+	stored := newNames(len(f.shapes), func(i int) string { return f.meta.Schema.Root().Field(i).Name() })
 	for i, c := range scan.Columns {
-		place, found := exact[c.Column.Name]
-		if !found {
-			if place, found = folded[strings.ToLower(c.Column.Name)]; !found {
-				continue
+		column, first := wanted{name: c.Column.Name}, len(r.leaves)
+		if place, found := stored.find(c.Column.Name); found {
+			column.append = r.appender(f.shapes[place], convert.ReadType(c.Column, c.Form))
+		} else {
+			column.append = r.absent(convert.ReadType(c.Column, c.Form))
+		}
+		column.leaves = r.leaves[first:]
+		for _, l := range column.leaves {
+			if l.shape.column.MaxRepetitionLevel() > 0 {
+				column.inLists = append(column.inLists, l)
 			}
 		}
-		field := &f.Manifest.Fields[place]
-		stored, err := f.typeOf(field, 0)
-		if err != nil {
-			return nil, fmt.Errorf("column %q: %w", c.Column.Name, err)
-		}
-		columns[i] = wanted{place, newAppender(stored, convert.ReadType(c.Column, c.Form))}
+		r.columns[i] = column
 	}
-	return columns, nil
+	return r
 }
 
-func (f *openFile) readGroup(ctx context.Context, group int, columns []wanted, rows *export.Rows) (err error) {
-	leaves := make(map[int]bool, f.parquet.NumColumns())
-	for leaf := range f.parquet.NumColumns() {
-		leaves[leaf] = true
+func (r *rowReader) readGroup(group int, rows *export.Rows) error {
+	left := r.file.meta.RowGroups[group].NumRows
+	if left <= 0 {
+		return nil
 	}
-	readers := make([]*pqarrow.ColumnReader, len(columns))
-	for i, c := range columns {
-		if c.append != nil {
-			if readers[i], err = f.GetFieldReader(ctx, c.field, leaves, []int{group}); err != nil {
-				return err
-			}
-			defer readers[i].Release()
+	for _, c := range r.columns {
+		for _, l := range c.leaves {
+			l.start(r.file, group)
+		}
+		if r.err != nil {
+			return c.blame(r.err)
 		}
 	}
-	metadata := f.ParquetReader().MetaData().RowGroup(group)
-	most := max(1, min(maxBatchRows, metadata.NumRows()*batchBytes/max(metadata.TotalByteSize(), 1)))
-	for left := metadata.NumRows(); left > 0; left -= most {
-		for i, c := range columns {
-			if err := c.read(readers[i], int(min(left, most)), rows, i); err != nil {
+	for left > 0 {
+		r.bytes = 0
+		for count := 0; count < maxBatchRows && r.bytes < batchBytes && left > 0; count++ {
+			if err := r.readRow(rows); err != nil {
 				return err
 			}
+			left--
 		}
 		if err := rows.Flush(); err != nil {
 			return err
@@ -139,26 +111,18 @@ func (f *openFile) readGroup(ctx context.Context, group int, columns []wanted, r
 	return nil
 }
 
-func (c wanted) read(reader *pqarrow.ColumnReader, count int, rows *export.Rows, place int) error {
-	out := rows.Columns[place]
-	if reader == nil {
-		for range count {
-			out.AppendNull()
+func (r *rowReader) readRow(rows *export.Rows) error {
+	for i := range r.columns {
+		c := &r.columns[i]
+		c.append(rows.Columns[i])
+		if endsMidRow := len(c.inLists) > 0 && r.repetition(c.inLists) != 0; endsMidRow {
+			r.note(errMisplaced)
 		}
-		return nil
-	}
-	batch, err := reader.NextBatch(int64(count))
-	if errors.Is(err, io.EOF) || (err == nil && batch.Len() != count) {
-		err = errors.New("a column has fewer values than the file has rows")
-	}
-	if err != nil {
-		return fmt.Errorf("the Parquet file is damaged: %w", err)
-	}
-	defer batch.Release()
-	for _, values := range batch.Chunks() {
-		for i := range values.Len() {
-			c.append(values, i, out)
+		if r.err != nil {
+			return c.blame(r.err)
 		}
 	}
 	return nil
 }
+
+func (c *wanted) blame(err error) error { return fmt.Errorf("column %q: %w", c.name, err) }
