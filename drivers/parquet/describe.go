@@ -24,7 +24,7 @@ func Describe(file export.File) (columns []schema.Column, rows int64, err error)
 	if err != nil {
 		return nil, 0, err
 	}
-	stored := storedSchema(f.metadata("ARROW:schema"))
+	stored, geo := storedSchema(f.metadata("ARROW:schema")), geoParquetColumns(f.metadata("geo"))
 	for i, shape := range f.shapes {
 		node := f.meta.Schema.Root().Field(i)
 		c := schema.Column{Name: node.Name(), Type: shape.Type, Nullable: shape.isNullable(), Native: nativeOf(node)}
@@ -34,6 +34,16 @@ func Describe(file export.File) (columns []schema.Column, rows int64, err error)
 		c.Fidelity = c.Type.Fidelity()
 		if stored != nil && i < stored.NumFields() {
 			recall(&c, stored.Field(i))
+		}
+		if geo[c.Name] != nil || hasSpatialType(shape) {
+			c.Fidelity = schema.Lossy
+		}
+		if f.unknownTypes[i] {
+			c.Fidelity = c.Fidelity.Worst(schema.Compatible)
+			c.Advice = &schema.Finding{
+				Severity: schema.Warning, Code: "native_type",
+				Message: "typejig does not know its logical type, and exports the values as they are stored",
+			}
 		}
 		columns = append(columns, c)
 	}
@@ -62,6 +72,10 @@ func storedSchema(encoded string) *arrow.Schema {
 // while they change a column, so it counts only if the storage still agrees.
 func recall(c *schema.Column, stored arrow.Field) {
 	if stored.Name != c.Name {
+		return
+	}
+	if hasGeoArrowType(stored) {
+		c.Fidelity = schema.Lossy
 		return
 	}
 	if duration, ok := stored.Type.(*arrow.DurationType); ok {
