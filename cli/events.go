@@ -24,6 +24,8 @@ func (in *invocation) show(event project.Event) {
 		}
 	case project.Progress:
 		in.progress.Add(event.Rows)
+	case project.Noticed:
+		report.Noticed(in.stderr, event.Findings)
 	case project.Exported:
 		in.showResult(func(w io.Writer) { report.Exported(w, event.Outcome) })
 	case project.Loaded:

@@ -123,6 +123,7 @@ func addExportFlags(command *cobra.Command) {
 	flags.Int("chunk-rows", 0, "the most `rows` in a chunk (default as many as take about a quarter of a second)")
 	flags.Int("parallel", 0, "the `number` of workers, over tables and within them (default 1)")
 	flags.String("part-size", "", "the `size` at which a part ends (default 256MB)")
+	flags.String("max-quarantined", "", "the most rows to set aside: a `number`, or a percentage (default 1%)")
 	var formats, compressions []string
 	for _, format := range drivers.All().Formats {
 		formats = append(formats, format.Name)
@@ -140,7 +141,8 @@ func addReadFlags(command *cobra.Command) {
 	command.Flags().String("encoding", "", "the text `encoding` of a file (default UTF-8)")
 	command.Flags().String("locale", "", "the `locale` of a file's numbers and dates, such as de or en-US")
 	addChoice(command, "input-format", "the format of a file that its name does not show",
-		"csv", "tsv", "json", "parquet")
+		"csv", "tsv", "json", "xlsx", "parquet")
+	command.Flags().StringArray("read", nil, "`KEY=VALUE` sets a key of an entry's read, such as skip_footer=1; repeatable")
 }
 
 func addMappingFlags(command *cobra.Command) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/typejig/typejig/drivers/csv"
 	"github.com/typejig/typejig/drivers/duckdb"
+	"github.com/typejig/typejig/drivers/files"
 	"github.com/typejig/typejig/drivers/mysql"
 	"github.com/typejig/typejig/drivers/parquet"
 	"github.com/typejig/typejig/drivers/postgres"
@@ -27,17 +28,17 @@ func All() project.Drivers {
 		Sources: []project.Source{
 			{Kind: schema.PostgresSource, Address: postgresURL, Open: openPostgres},
 			{Kind: schema.MySQLSource, Address: mysqlURL, Open: mysql.Open, SchemasAreDatabases: true},
-			{Kind: sqlite.Kind, Address: files("sqlite", ".sqlite", ".sqlite3"), Open: sqlite.Open},
-			{Kind: duckdb.Kind, Address: files("duckdb", ".duckdb"), Open: duckdb.OpenDatabase},
+			{Kind: sqlite.Kind, Address: databaseFiles("sqlite", ".sqlite", ".sqlite3"), Open: sqlite.Open},
+			{Kind: duckdb.Kind, Address: databaseFiles("duckdb", ".duckdb"), Open: duckdb.OpenDatabase},
 		},
 		Destinations: []project.Destination{
-			{Address: files("duckdb", ".duckdb", ".ddb", ".db"), Open: openDuckDBDestination},
+			{Address: databaseFiles("duckdb", ".duckdb", ".ddb", ".db"), Open: openDuckDBDestination},
 			{Address: postgresURL, Open: postgres.NewDestination},
 			{Address: mysqlURL, Open: mysql.NewDestination},
 		},
 		Files: project.FileSource{
-			Kinds: []schema.SourceKind{schema.CSVSource, schema.JSONSource, schema.ParquetSource},
-			Open:  openFiles, IsEmpty: duckdb.IsEmpty,
+			Kinds: []schema.SourceKind{schema.CSVSource, schema.JSONSource, schema.XLSXSource, schema.ParquetSource},
+			Open:  openFiles, IsEmpty: files.IsEmpty, Schemes: storage.Schemes(), Glob: storage.Glob,
 		},
 		Formats: []project.Format{
 			{Name: "parquet", Format: parquet.Format, Compressions: []string{"snappy", "zstd", "gzip", "none"}},
@@ -51,8 +52,8 @@ func All() project.Drivers {
 	}
 }
 
-// files is the address of a database that is a file.
-func files(scheme string, extensions ...string) project.Address {
+// databaseFiles is the address of a database that is a file.
+func databaseFiles(scheme string, extensions ...string) project.Address {
 	return project.Address{Schemes: []string{scheme}, Extensions: extensions}
 }
 
@@ -69,15 +70,7 @@ func openDuckDBDestination(_ context.Context, path string) (load.Destination, er
 }
 
 func openFiles(ctx context.Context, request project.FileRequest) (project.Files, schema.Table, error) {
-	// The engine imports no driver, so it has a twin of this struct. The compiler keeps the two alike.
-	options := duckdb.Options(request.ReadOptions)
-	if published := request.Published; published != nil {
-		options.NullValues = published.NullValues
-		if published.Kind == schema.CSVSource { // its text is read by the published types
-			options.Infer = new(false)
-		}
-	}
-	opened, err := duckdb.OpenFiles(ctx, request.Paths, request.Stdin, options)
+	opened, err := files.Open(ctx, request)
 	if err != nil {
 		return nil, schema.Table{}, err
 	}

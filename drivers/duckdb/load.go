@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 
 	_ "github.com/duckdb/duckdb-go/v2" // registers the database/sql driver
 
@@ -153,3 +154,5 @@ func (d destination) createFile(ctx context.Context) error {
 	}
 	return os.Rename(draft, d.path)
 }
+
+func literal(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }

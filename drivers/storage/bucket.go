@@ -31,11 +31,11 @@ type bucket struct {
 	lock *string
 }
 
-func openBucket(ctx context.Context, out string) (Root, error) {
+func openBucket(ctx context.Context, out string) (bucket, error) {
 	name := strings.TrimSuffix(serverurl.Redact(out), "/")
 	u, err := url.Parse(out)
-	if err != nil || !slices.Contains([]string{"s3", "gs", "azblob"}, u.Scheme) || u.Host == "" || u.User != nil {
-		return nil, fmt.Errorf("cannot write to %s: out is a folder, or s3://, gs:// or azblob:// and a bucket, "+
+	if err != nil || !slices.Contains(Schemes(), u.Scheme) || u.Host == "" || u.User != nil {
+		return bucket{}, fmt.Errorf("cannot write to %s: out is a folder, or s3://, gs:// or azblob:// and a bucket, "+
 			"with credentials in the environment", name)
 	}
 	b := bucket{
@@ -49,7 +49,7 @@ func openBucket(ctx context.Context, out string) (Root, error) {
 		u.RawQuery = strings.TrimPrefix(u.RawQuery+"&response_checksum_validation=when_required", "&")
 	}
 	if b.blobs, err = blob.OpenBucket(ctx, u.String()); err != nil {
-		return nil, errors.New(strings.ReplaceAll(err.Error(), u.String(), name))
+		return bucket{}, errors.New(strings.ReplaceAll(err.Error(), u.String(), name))
 	}
 	return b, nil
 }

@@ -16,10 +16,14 @@ type Root interface{ export.Root }
 
 // Open returns the root at a path, or at an s3://, gs:// or azblob:// URL.
 func Open(ctx context.Context, out string) (Root, error) {
-	if serverurl.Scheme(out) != "" {
-		return openBucket(ctx, out)
+	if serverurl.Scheme(out) == "" {
+		return localRoot(out), nil
 	}
-	return localRoot(out), nil
+	b, err := openBucket(ctx, out)
+	if err != nil {
+		return nil, err
+	}
+	return b, nil
 }
 
 type localRoot string

@@ -123,6 +123,7 @@ func (d *drift) compare(m schema.Mapping, now schema.Column) schema.Mapping {
 	// The catalog does not keep what the driver knows of a native type.
 	m.Source.ReadAs = now.ReadAs
 	m.Source.NumberText = now.NumberText
+	m.Source.Proven = false // its type was inferred from other values
 	if m.Type.Kind.IsNested() {
 		m = d.skipNewFields(m, now.Type, was.Name)
 	}

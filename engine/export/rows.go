@@ -74,12 +74,12 @@ func (r *Rows) Quarantine(row BadRow) error {
 }
 
 // Notice reports what describing the source has not found, since that did not read every row.
-// It must not be called in a fork.
-func (r *Rows) Notice(finding schema.Finding) error {
+// It calls find once every fork so far has ended, and must not be called in one.
+func (r *Rows) Notice(find func() []schema.Finding) error {
 	if r.stream == nil || r.stream.notice == nil {
 		return nil
 	}
-	return r.then(func() error { return r.stream.notice(finding) })
+	return r.then(func() error { return r.stream.notice(find()) })
 }
 
 // Fork calls fill on another goroutine, and converts its rows there. They take their place among the others in the

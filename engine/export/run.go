@@ -37,7 +37,7 @@ type Job struct {
 	// Warn, if set, is told of retries, and of a source that has changed since its chunks were read.
 	Warn func(message string)
 	// Notice, if set, is told of what the reader finds that describing the source did not. Its error ends the export.
-	Notice func(schema.Finding) error
+	Notice func([]schema.Finding) error
 	// RunID, if set, is the same for a run and its retries. Resume then keeps the work of no other run.
 	RunID string
 	// MinRows is the fewest rows with which the export may replace the last.

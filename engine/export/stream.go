@@ -20,7 +20,7 @@ type sink struct {
 	// consume takes the batches in order. Each is valid until it returns.
 	consume func(*batch) error
 	// notice, if set, takes what the reader notices.
-	notice func(schema.Finding) error
+	notice func([]schema.Finding) error
 	// newConversion, if set, gives each fork the means to convert its own rows.
 	newConversion func() (*conversion, error)
 }

@@ -87,8 +87,8 @@ func Inspect(ctx context.Context, input Input, plans []*dialect.Plan, sample int
 		}
 		return errSampled
 	}
-	notice := func(finding schema.Finding) error {
-		s.Findings = append(s.Findings, finding)
+	notice := func(findings []schema.Finding) error {
+		s.Findings = append(s.Findings, findings...)
 		return nil
 	}
 	err = pour(ctx, input.scan(), input.readAll, sink{consume: consume, notice: notice})

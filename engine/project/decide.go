@@ -105,7 +105,7 @@ func (d *decision) reviewCatalog() {
 		d.findings.add(catalog.Stale("the profiles cannot be read: " + err.Error()))
 		return
 	}
-	request.Table = d.published.SourceLike(d.source.table, d.entry.Read.NullValues)
+	request.Table = d.published.SourceLike(d.source.table, d.readOptionsOf(d.entry).NullValues)
 	result := profile.Resolve(request)
 	faults = slices.DeleteFunc(append(faults, result.Findings...), d.awaitsNewColumn)
 	lacksProfile := slices.ContainsFunc(faults, func(f schema.Finding) bool { return f.Code == "missing_profile" })

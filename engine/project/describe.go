@@ -1,7 +1,6 @@
 package project
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,7 +27,8 @@ type Description struct {
 }
 
 // describe asks the sources of some exports for their columns. A source's failure becomes a finding.
-func (p *Project) describe(ctx context.Context, all []*selected, use Use) (*Description, error) {
+func (p *Project) describe(ctx context.Context, all []*selected, wanted resolution) (*Description, error) {
+	use := wanted.use
 	d := &Description{project: p, selected: all, described: map[*selected]*described{}}
 	overridesLayout := len(p.settings.Profiles)+len(p.settings.Columns) > 0
 	for _, s := range all {
@@ -42,7 +42,7 @@ func (p *Project) describe(ctx context.Context, all []*selected, use Use) (*Desc
 		switch {
 		case !s.needsSource(use):
 		case s.database == nil:
-			files, table, err := p.describeFiles(ctx, s, use)
+			files, table, err := p.describeFiles(ctx, s, wanted)
 			d.note(s, files, table, err)
 		case s.entry.Query != "":
 			table, err := s.database.DescribeQuery(ctx, s.entry.Query)
@@ -96,15 +96,16 @@ func (d *Description) describeTables(ctx context.Context, db export.Database, gr
 	}
 }
 
-func (p *Project) describeFiles(ctx context.Context, s *selected, use Use) (export.Reader, schema.Table, error) {
-	request := FileRequest{Paths: s.paths, Stdin: p.stdin, ReadOptions: s.entry.Read}
-	request.Encoding = cmp.Or(p.settings.Encoding, request.Encoding)
-	request.Format = cmp.Or(p.settings.InputFormat, request.Format)
-	request.Locale = cmp.Or(p.settings.Locale, request.Locale)
-	if s.published != nil && use == Published {
+func (p *Project) describeFiles(
+	ctx context.Context, s *selected, wanted resolution,
+) (export.Reader, schema.Table, error) {
+	request := FileRequest{
+		Paths: s.paths, Stdin: p.stdin, ReadOptions: p.readOptionsOf(s.entry), WillRead: wanted.willRead,
+	}
+	if s.published != nil && wanted.use == Published {
 		request.Published = &s.published.Layout.Source
 	}
-	files, table, err := p.drivers.Files.Open(ctx, request)
+	files, table, err := p.drivers.Files.Open(p.watched(ctx), request)
 	if err != nil && strings.EqualFold(filepath.Ext(s.paths[0]), ".db") {
 		err = fmt.Errorf("%w; if it is a database, put %s before its path", err, p.drivers.fileSchemes())
 	}
@@ -112,7 +113,7 @@ func (p *Project) describeFiles(ctx context.Context, s *selected, use Use) (expo
 		return nil, table, err
 	}
 	p.closers = append(p.closers, files)
-	if s.published != nil && use == Fresh {
+	if s.published != nil && wanted.use == Fresh {
 		table = s.published.KeepPublishedTypes(table, p.drivers.Files.IsEmpty)
 	}
 	return files, table, nil

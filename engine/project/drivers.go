@@ -64,16 +64,21 @@ type FileSource struct {
 	Open func(ctx context.Context, request FileRequest) (Files, schema.Table, error)
 	// IsEmpty reports whether a column had no value to infer its type from.
 	IsEmpty func(schema.Column) bool
+	// Schemes start the URLs of the objects that it reads, and Glob returns those that such a URL stands for.
+	Schemes []string
+	Glob    func(ctx context.Context, url string) ([]string, error)
 }
 
 // FileRequest says which files to read as one table, and how.
 type FileRequest struct {
-	// Paths has "-" for Stdin.
+	// Paths has "-" for Stdin, and may have the URLs of objects.
 	Paths []string
 	Stdin io.Reader
 	ReadOptions
 	// Published, if set, is the table that the catalog has for the files, whose types need not be inferred again.
 	Published *schema.Table
+	// WillRead is set if the rows are about to be read, so that what describing them would find can wait until then.
+	WillRead bool
 }
 
 // Files are files that have been described.
@@ -114,6 +119,17 @@ func (d Drivers) sourceAt(location string) (*Source, string) {
 		}
 	}
 	return nil, location
+}
+
+// isObject reports whether a location is the URL of a file of rows, or of a glob of them.
+func (d Drivers) isObject(location string) bool {
+	return slices.Contains(d.Files.Schemes, serverurl.Scheme(location))
+}
+
+// isDatabase also holds for a URL that no driver takes.
+func (d Drivers) isDatabase(location string) bool {
+	source, _ := d.sourceAt(location)
+	return source != nil || (serverurl.Scheme(location) != "" && !d.isObject(location))
 }
 
 // sourceOf returns the driver of a kind, or the zero value.

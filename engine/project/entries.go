@@ -59,8 +59,7 @@ func (p *Project) withSource(e entry, source string) entry {
 // mayBeDatabase goes by how a source is written, and so needs no variable.
 func (p *Project) mayBeDatabase(f file, source string) bool {
 	_, isNamed := f.Sources[source]
-	driver, _ := p.drivers.sourceAt(source)
-	return isNamed || driver != nil || serverurl.Scheme(source) != ""
+	return isNamed || p.drivers.isDatabase(source)
 }
 
 func (p *Project) projectEntries() ([]entry, error) {
@@ -109,7 +108,7 @@ func (e entry) staticName() string {
 	if e.Name != "" || len(e.Table) > 0 || e.mayBeDatabase {
 		return e.Name
 	}
-	source := e.Source.Value
+	source := serverurl.RedactObject(e.Source.Value)
 	if isOneFile := strings.Contains(source, ".") && !hasGlob(source) && !variable.MatchString(source); isOneFile {
 		return fileExportName(source)
 	}
@@ -117,7 +116,12 @@ func (e entry) staticName() string {
 }
 
 // from is an entry's source as it is written, so that it is the same on every machine.
-func (e entry) from() string { return serverurl.Redact(e.Source.Value) }
+func (e entry) from() string {
+	if e.mayBeDatabase {
+		return serverurl.Redact(e.Source.Value)
+	}
+	return serverurl.RedactObject(e.Source.Value)
+}
 
 // tables returns the entry's names and patterns of tables.
 func (e entry) tables() []string {

@@ -18,6 +18,12 @@ type Started struct{ Export *Export }
 // Progress counts rows that were written. It is negative for those that a retry discards.
 type Progress struct{ Rows int64 }
 
+// Noticed has the findings that came to light only as an export's rows were read.
+type Noticed struct {
+	Name     string
+	Findings []schema.Finding
+}
+
 // Exported comes when an export's files are in place.
 type Exported struct{ Outcome }
 
@@ -42,6 +48,7 @@ type Cautioned struct {
 func (Resolved) isEvent()  {}
 func (Started) isEvent()   {}
 func (Progress) isEvent()  {}
+func (Noticed) isEvent()   {}
 func (Exported) isEvent()  {}
 func (Loaded) isEvent()    {}
 func (Failed) isEvent()    {}

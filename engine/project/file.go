@@ -86,7 +86,7 @@ type tableOptions map[string][]string
 type entry struct {
 	// The export's name. By default the table's or the file's.
 	Name string `yaml:"name"`
-	// A name under sources, a URL, a file, a glob or -.
+	// A name under sources, a URL, a file or an object in a bucket, a glob of those, or -.
 	Source yamlfile.Text `yaml:"source,raw"`
 	// Table names or patterns. By default every table.
 	Table []string `yaml:"table"`
@@ -110,32 +110,6 @@ type entry struct {
 	index int
 	// mayBeDatabase is set if Source is a database, or a name under sources.
 	mayBeDatabase bool
-}
-
-// ReadOptions overrule what is detected in a file. They are an entry's read key.
-type ReadOptions struct {
-	// csv, tsv, json or parquet.
-	Format string `yaml:"format"`
-	// The character between cells, or tab.
-	Delimiter string `yaml:"delimiter"`
-	// The character around cells, or "" for none.
-	Quote *string `yaml:"quote"`
-	// Whether the first row has the columns' names.
-	Header *bool `yaml:"header"`
-	// How many lines to leave out at the top.
-	Skip *int `yaml:"skip"`
-	// Text that means NULL.
-	NullValues []string `yaml:"null_values"`
-	// Keep the rows whose cells are all empty.
-	KeepEmptyRows bool `yaml:"keep_empty_rows"`
-	// The language of numbers and month names, such as en-US or de.
-	Locale string `yaml:"locale"`
-	// The text's encoding, such as windows-1252. By default UTF-8.
-	Encoding string `yaml:"encoding"`
-	// Whether to infer types. If not, every column is text.
-	Infer *bool `yaml:"infer"`
-	// Make columns of the fields of nested JSON objects.
-	Flatten bool `yaml:"flatten"`
 }
 
 // exportOptions are the keys that an entry sets for all its tables, and tables for one.
@@ -166,6 +140,8 @@ type exportOptions struct {
 	SpreadsheetSafe *bool `yaml:"spreadsheet_safe,late"`
 	// Fewer rows fail the export, and the previous one stays.
 	MinRows *int `yaml:"min_rows,late"`
+	// The most rows that may be quarantined: a number, or a percentage such as the default 1%.
+	MaxQuarantined yamlfile.Text `yaml:"max_quarantined,late"`
 	// The most of a table's rows that a replace may take, such as 50%.
 	MaxShrink yamlfile.Text `yaml:"max_shrink"`
 	// The table's name in the target. By default the export's.

@@ -2,6 +2,7 @@ package project
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -22,13 +23,14 @@ func hasGlob(path string) bool { return strings.ContainsAny(path, "*?[{") }
 
 // selectFiles returns one export of all the files that a named entry matches,
 // or an export for each file of an entry without a name.
-func (p *Project) selectFiles(e entry, location string) ([]*selected, error) {
-	paths, err := p.findFiles(location)
+func (p *Project) selectFiles(ctx context.Context, e entry, location string) ([]*selected, error) {
+	paths, err := p.findFiles(ctx, location)
 	if err != nil {
 		return nil, err
 	}
 	if len(e.Table) > 0 || e.Query != "" {
-		return nil, fmt.Errorf("%s is a file, so it has no table or query: remove that setting", location)
+		return nil, fmt.Errorf("%s is a file, so it has no table or query: remove that setting",
+			serverurl.RedactObject(location))
 	}
 	if _, err := pattern.Compile(e.Exclude...); err != nil {
 		return nil, err
@@ -42,14 +44,14 @@ func (p *Project) selectFiles(e entry, location string) ([]*selected, error) {
 	}
 	exports := make([]*selected, len(paths))
 	for i, path := range paths {
-		exports[i] = &selected{name: fileExportName(path), source: path, paths: []string{path}}
+		exports[i] = &selected{name: fileExportName(path), source: serverurl.RedactObject(path), paths: []string{path}}
 	}
 	return exports, nil
 }
 
 func (e entry) excludesFile(path string) bool {
 	excluded, _ := pattern.Compile(e.Exclude...) // a bad pattern fails the export
-	return excluded.Match(filepath.Base(path)) || excluded.Match(fileExportName(path))
+	return excluded.Match(filepath.Base(serverurl.RedactObject(path))) || excluded.Match(fileExportName(path))
 }
 
 // connectionString finds what may hold a password, and so is not repeated in a message.
@@ -74,11 +76,13 @@ func globMatches(location, path string) bool {
 	return matches || location == path
 }
 
-func (p *Project) findFiles(location string) ([]string, error) {
+func (p *Project) findFiles(ctx context.Context, location string) ([]string, error) {
+	if p.drivers.isObject(location) {
+		return p.drivers.Files.Glob(p.watched(ctx), location)
+	}
 	info, err := os.Stat(location)
-	database, _ := p.drivers.sourceAt(location)
 	switch {
-	case database != nil || serverurl.Scheme(location) != "":
+	case p.drivers.isDatabase(location):
 		return nil, fmt.Errorf("%s is a database, not a file of rows: to see a table's columns, use check --source",
 			serverurl.Redact(location))
 	case location == "-", err == nil && !info.IsDir():
@@ -118,9 +122,9 @@ func fileExportName(path string) string {
 	if path == "-" {
 		return "stdin"
 	}
-	name := filepath.Base(path)
+	name := filepath.Base(serverurl.RedactObject(path))
 	compression := filepath.Ext(name)
-	if slices.Contains([]string{".gz", ".zst", ".zstd"}, strings.ToLower(compression)) {
+	if slices.Contains([]string{".gz", ".zst", ".zstd", ".bz2", ".zip"}, strings.ToLower(compression)) {
 		name = strings.TrimSuffix(name, compression)
 	}
 	return cmp.Or(strings.TrimSuffix(name, filepath.Ext(name)), name)

@@ -4,29 +4,54 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/typejig/typejig/engine/export"
 	"github.com/typejig/typejig/internal/stall"
 	"github.com/typejig/typejig/internal/yamlfile"
 )
 
-// parseShrink reads a percentage. It needs its sign, since 0.5 could mean either a half or half a percent.
+// parsePercent reads 0% to 100%. It needs the sign, since 0.5 could mean either a half or half a percent.
+func parsePercent(written string) (percent float64, isValid bool) {
+	number, hasSign := strings.CutSuffix(strings.TrimSpace(written), "%")
+	percent, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
+	return percent, hasSign && err == nil && percent >= 0 && percent <= 100
+}
+
+// misspelt is the error for a guard's value, which is a flag's if it stands in no file.
+func misspelt(key string, written yamlfile.Text, takes string) error {
+	if written.File == "" {
+		return usagef("--%s takes %s, not %q", strings.ReplaceAll(key, "_", "-"), takes, written.Value)
+	}
+	return fmt.Errorf("%s: %s takes %s, not %q", written.Position, key, takes, written.Value)
+}
+
 func parseShrink(written yamlfile.Text) (*float64, error) {
 	if written.Value == "" {
 		return nil, nil
 	}
-	number, isPercent := strings.CutSuffix(strings.TrimSpace(written.Value), "%")
-	percent, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
-	if isPercent && err == nil && percent >= 0 && percent <= 100 {
+	if percent, isValid := parsePercent(written.Value); isValid {
 		return &percent, nil
 	}
-	const advice = "takes a percentage from 0%% to 100%%, such as 50%%, not %q"
-	if written.File == "" {
-		return nil, usagef("--max-shrink "+advice, written.Value)
+	return nil, misspelt("max_shrink", written, "a percentage from 0% to 100%, such as 50%")
+}
+
+func parseQuarantineLimit(written yamlfile.Text) (limit export.QuarantineLimit, err error) {
+	percent, isPercent := parsePercent(written.Value)
+	rows, err := strconv.ParseInt(strings.TrimSpace(written.Value), 10, 64)
+	switch {
+	case written.Value == "":
+		return limit, nil
+	case isPercent && percent > 0:
+		return export.QuarantineLimit{Percent: percent}, nil
+	case isPercent, err == nil && rows >= 0:
+		return export.QuarantineLimit{Rows: &rows}, nil
 	}
-	return nil, fmt.Errorf("%s: max_shrink "+advice, written.Position, written.Value)
+	return limit, misspelt("max_quarantined", written, "a number of rows such as 100, or a percentage such as 0.5%")
 }
 
 // maxShrink returns the limit for an export, given its entry's, or nil if there is none.
@@ -38,15 +63,18 @@ func (p *Project) maxShrink(own yamlfile.Text) *float64 {
 
 // checkGuards refuses a guard that is misspelt, wherever it stands, so that none is found to be off when it is needed.
 func (p *Project) checkGuards() error {
-	limits := []yamlfile.Text{{Value: p.settings.MaxShrink}, p.file.MaxShrink}
+	all := []exportOptions{{MaxShrink: p.file.MaxShrink}, {
+		MaxShrink:      yamlfile.Text{Value: p.settings.MaxShrink},
+		MaxQuarantined: yamlfile.Text{Value: p.settings.MaxQuarantined},
+	}}
 	for _, e := range p.file.Exports {
-		limits = append(limits, e.Options.MaxShrink)
-		for _, own := range e.Tables {
-			limits = append(limits, own.MaxShrink)
-		}
+		all = slices.AppendSeq(append(all, e.Options), maps.Values(e.Tables))
 	}
-	for _, limit := range limits {
-		if _, err := parseShrink(limit); err != nil {
+	for _, options := range all {
+		if _, err := parseShrink(options.MaxShrink); err != nil {
+			return err
+		}
+		if _, err := parseQuarantineLimit(options.MaxQuarantined); err != nil {
 			return err
 		}
 	}

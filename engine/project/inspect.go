@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/typejig/typejig/engine/export"
 	"github.com/typejig/typejig/engine/schema"
 )
@@ -37,6 +39,8 @@ func (e *Export) Inspect(ctx context.Context, sample int64) {
 		e.Findings = append(e.Findings, failure(schema.Position{}, "source", err.Error(), ""))
 		return
 	}
+	e.Findings = append(e.Findings, e.Survey.Findings...)
+	e.addQuarantined(e.Survey.Quarantined)
 	for i, c := range e.Survey.Columns {
 		fix := "give the column a type that keeps them, such as string or json"
 		if e.Layout.Columns[i].Type.Kind.IsText() {
@@ -61,5 +65,22 @@ func (e *Export) addTally(f schema.Finding, tally export.Tally, holder string) {
 	first := tally.Samples[0]
 	f.Message = fmt.Sprintf("%s cannot hold %d of %d values, such as %s: %s %s",
 		holder, tally.Count, e.Survey.Rows, first.Row, first.Value, first.Reason)
+	e.Findings = append(e.Findings, f)
+}
+
+func (e *Export) addQuarantined(tally export.Tally) {
+	if tally.Count == 0 {
+		return
+	}
+	first := tally.Samples[0]
+	f := schema.Finding{Severity: schema.Warning, Code: "quarantine", Message: fmt.Sprintf(
+		"%s would be quarantined, such as %s: %s", english.Plural(int(tally.Count), "row", ""), first.Row, first.Reason)}
+	if tally.Refused {
+		f.Fix = fmt.Sprintf("mend the source or the settings, or raise max_quarantined from %s",
+			e.planned.input.MaxQuarantined)
+	}
+	if tally.Refused && !e.Survey.Sampled { // the share of a sample says little
+		f.Severity = schema.Error
+	}
 	e.Findings = append(e.Findings, f)
 }

@@ -18,12 +18,21 @@ type location struct {
 	connection string
 	// driver is nil for files of rows, and for a URL that no driver takes.
 	driver *Source
+	// isObject is set for files of rows in a bucket.
+	isObject bool
 }
 
-func (l location) isDatabase() bool { return l.driver != nil || serverurl.Scheme(l.address) != "" }
+func (l location) isDatabase() bool {
+	return l.driver != nil || (serverurl.Scheme(l.address) != "" && !l.isObject)
+}
 
 // shown is the address without secrets.
-func (l location) shown() string { return serverurl.Redact(l.address) }
+func (l location) shown() string {
+	if l.isObject {
+		return serverurl.RedactObject(l.address)
+	}
+	return serverurl.Redact(l.address)
+}
 
 // locate finds an entry's source. If a variable is not set, the location has only its connection.
 func (p *Project) locate(source yamlfile.Text) (l location, err error) {
@@ -31,16 +40,18 @@ func (p *Project) locate(source yamlfile.Text) (l location, err error) {
 		l.connection = source.Value
 		source = named.URL
 	}
-	if isFromSettings := source.File == ""; isFromSettings {
-		l.driver, l.address = p.drivers.sourceAt(source.Value)
-		return l, nil
-	}
-	written, err := p.expandVariables(source.Value, escapeCredential)
-	if err != nil {
-		return l, err
+	isFromSettings := source.File == ""
+	written := source.Value
+	if !isFromSettings {
+		if written, err = p.expandVariables(written, escapeCredential); err != nil {
+			return l, err
+		}
 	}
 	l.driver, l.address = p.drivers.sourceAt(written)
-	l.address = p.resolvePath(l.address)
+	l.isObject = p.drivers.isObject(written)
+	if !isFromSettings {
+		l.address = p.resolvePath(l.address)
+	}
 	return l, nil
 }
 

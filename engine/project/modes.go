@@ -28,7 +28,7 @@ func chooseChunking(r *resolved, table schema.Table, found *findings) *export.Ch
 		found.badSetting(o.At, "remove it", "where filters a table, not a file")
 	}
 	isTable := r.relation.Name != "" && !r.relation.View
-	isOnServer := serverurl.Scheme(r.source) != ""
+	isOnServer := r.database != nil && serverurl.Scheme(r.source) != ""
 	switch mode := strings.ToLower(o.Mode); {
 	case mode == "chunked" && !isTable && len(table.UniqueKeys) == 0:
 		found.fail(o.At, "no_chunk_key", "a file, a view or a query has no key to cut chunks by",

@@ -44,6 +44,7 @@ func (o exportOptions) over(base exportOptions) exportOptions {
 		o.Where = base.Where
 	}
 	o.MinRows = cmp.Or(o.MinRows, base.MinRows)
+	o.MaxQuarantined = cmp.Or(o.MaxQuarantined, base.MaxQuarantined)
 	o.MaxShrink = cmp.Or(o.MaxShrink, base.MaxShrink)
 	o.Namespace = cmp.Or(o.Namespace, base.Namespace)
 	o.Mode = cmp.Or(o.Mode, base.Mode)

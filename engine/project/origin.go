@@ -108,6 +108,8 @@ func (s selector) selects(candidate *stored) bool {
 		return !isOfFiles && s.selectsTable(candidate.name, origin, s.project.kinship(s.entry, origin) >= s.closest)
 	case origin.Query || isOfTables || candidate.name != fileExportName(origin.Location):
 		return false
+	case s.where.isObject:
+		return globMatches(s.where.shown(), origin.Location) && !s.excludesFile(origin.Location)
 	case isOfFiles:
 		path := s.project.resolvePath(filepath.FromSlash(origin.Location))
 		return globMatches(osfile.Absolute(s.where.address), osfile.Absolute(path)) && !s.excludesFile(path)
@@ -119,7 +121,7 @@ func (s selector) selects(candidate *stored) bool {
 func (s selector) mayHaveNamedFile(name string) bool {
 	glob := fileExportName(s.where.address)
 	matches, _ := doublestar.Match(glob, name) // a bad pattern fails the export
-	return (matches || glob == name) && !s.excludesFile(name+filepath.Ext(s.where.address))
+	return (matches || glob == name) && !s.excludesFile(name+filepath.Ext(s.where.shown()))
 }
 
 // selectsTable lets a table that the entry names outright come from any source, as it would under a name.

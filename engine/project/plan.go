@@ -58,6 +58,7 @@ func (p *Project) plan(r *resolved, source *described, targets []*dialect.Dialec
 
 func (p *Project) chooseInput(r *resolved, source *described, found *findings) export.Input {
 	input := export.Input{Layout: r.result.Layout, Where: r.options.Where.Value}
+	input.MaxQuarantined, _ = parseQuarantineLimit(r.options.MaxQuarantined) // checkGuards has seen that it parses
 	if source == nil {
 		return input
 	}
@@ -65,7 +66,7 @@ func (p *Project) chooseInput(r *resolved, source *described, found *findings) e
 	input.Chunking = chooseChunking(r, source.table, found)
 	if r.database != nil {
 		input.Query = r.entry.Query
-		input.TextEncoding = cmp.Or(p.settings.Encoding, r.entry.Read.Encoding)
+		input.TextEncoding = p.readOptionsOf(r.entry).Encoding
 	}
 	return input
 }

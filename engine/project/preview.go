@@ -23,7 +23,7 @@ func (p *Project) Describe(ctx context.Context) (*Description, error) {
 	if err != nil {
 		return nil, err
 	}
-	return p.describe(ctx, p.ownShare(all), Fresh)
+	return p.describe(ctx, p.ownShare(all), resolution{use: Fresh})
 }
 
 // Preview resolves the exports, for no target, as if some files had another content. The files are given by path:

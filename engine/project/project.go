@@ -142,6 +142,9 @@ func (p *Project) parseSettings() (err error) {
 	if p.shard, err = parseShard(p.settings.Shard); err != nil {
 		return err
 	}
+	if _, err := p.settings.readOptions(ReadOptions{}); err != nil {
+		return err
+	}
 	if _, err := pattern.Compile(p.settings.Exclude...); err != nil {
 		return usagef("--exclude: %w", err)
 	}
@@ -224,6 +227,9 @@ func (p *Project) resolvePath(path string) string {
 
 // relativePath is a path as the project file would write it.
 func (p *Project) relativePath(path string) string {
+	if serverurl.Scheme(path) != "" {
+		return serverurl.RedactObject(path)
+	}
 	root, rootErr := filepath.Abs(filepath.Dir(p.path))
 	absolute, pathErr := filepath.Abs(path)
 	if relative, err := filepath.Rel(root, absolute); errors.Join(rootErr, pathErr, err) == nil {

@@ -39,6 +39,8 @@ type resolution struct {
 	use     Use
 	names   []string
 	targets []*dialect.Dialect
+	// willRead is set if every row is about to be read.
+	willRead bool
 }
 
 func (p *Project) resolveFor(ctx context.Context, wanted resolution) ([]*Export, error) {
@@ -50,7 +52,7 @@ func (p *Project) resolveFor(ctx context.Context, wanted resolution) ([]*Export,
 }
 
 func (p *Project) resolveSelected(ctx context.Context, all []*selected, wanted resolution) ([]*Export, error) {
-	description, err := p.describe(ctx, all, wanted.use)
+	description, err := p.describe(ctx, all, wanted)
 	if err != nil {
 		return nil, err
 	}
@@ -129,13 +131,13 @@ func (p *Project) Infer(ctx context.Context, locations []string, targets ...*dia
 	}
 	s := &selected{name: "inferred", entry: &entry{}}
 	for _, location := range locations {
-		paths, err := p.findFiles(location)
+		paths, err := p.findFiles(ctx, location)
 		if err != nil {
 			return nil, err
 		}
 		s.paths = append(s.paths, paths...)
 	}
-	description, err := p.describe(ctx, []*selected{s}, Fresh)
+	description, err := p.describe(ctx, []*selected{s}, resolution{use: Fresh})
 	if err != nil {
 		return nil, err
 	}

@@ -199,5 +199,5 @@ func (run *exportRun) planTasks(ctx context.Context, before selection) ([]*task,
 }
 
 func (run *exportRun) resolution(names []string) resolution {
-	return resolution{use: Published, names: names, targets: run.targets.chosen}
+	return resolution{use: Published, names: names, targets: run.targets.chosen, willRead: true}
 }

@@ -115,7 +115,7 @@ func (p *Project) expand(ctx context.Context, e *entry, published []*catalog.Ent
 	if err == nil && where.isDatabase() {
 		all, err = p.selectTables(ctx, *e, where, published)
 	} else if err == nil {
-		all, err = p.selectFiles(*e, where.address)
+		all, err = p.selectFiles(ctx, *e, where.address)
 	}
 	if err != nil {
 		name := cmp.Or(e.staticName(), strings.Join(e.Table, ","), where.connection, "source")

@@ -23,6 +23,8 @@ type Settings struct {
 	Encoding    string `koanf:"encoding"`
 	Locale      string `koanf:"locale"`
 	InputFormat string `koanf:"input-format"`
+	// Read has KEY=VALUE for any of the keys of ReadOptions.
+	Read []string `koanf:"read"`
 
 	Profiles []string `koanf:"profile"`
 	// Columns are each NAME=TYPE.
@@ -43,9 +45,10 @@ type Settings struct {
 	Schema   string   `koanf:"schema"`
 	IfExists string   `koanf:"if-exists"`
 
-	MinRows      int    `koanf:"min-rows"`
-	MaxShrink    string `koanf:"max-shrink"`
-	StallTimeout string `koanf:"stall-timeout"`
+	MinRows        int    `koanf:"min-rows"`
+	MaxQuarantined string `koanf:"max-quarantined"`
+	MaxShrink      string `koanf:"max-shrink"`
+	StallTimeout   string `koanf:"stall-timeout"`
 }
 
 // UsageError is a mistake in the settings or options of a call, rather than in a file or in data.
@@ -62,7 +65,7 @@ func (s Settings) options() (exportOptions, error) {
 	o := exportOptions{
 		Where: yamlfile.Text{Value: s.Where}, Mode: s.Mode, ChunkByKey: s.ChunkByKey, ChunkRows: s.ChunkRows,
 		Parallel: s.Parallel, PartSize: s.PartSize, FileFormat: s.FileFormat, Compression: s.Compression,
-		Columns: map[string]profile.Override{},
+		MaxQuarantined: yamlfile.Text{Value: s.MaxQuarantined}, Columns: map[string]profile.Override{},
 	}
 	if s.MinRows != 0 {
 		o.MinRows = &s.MinRows

@@ -11,6 +11,7 @@ import (
 
 	"github.com/typejig/typejig/engine/dialect"
 	"github.com/typejig/typejig/engine/export"
+	"github.com/typejig/typejig/engine/schema"
 	"github.com/typejig/typejig/internal/osfile"
 	"github.com/typejig/typejig/internal/serverurl"
 )
@@ -114,6 +115,7 @@ func (run *exportRun) exportAndLoad(ctx context.Context, t *task) error {
 
 func (run *exportRun) export(ctx context.Context, t *task) error {
 	run.onEvent(Started{Export: t.Export})
+	t.job.Notice = func(findings []schema.Finding) error { return run.notice(t, findings) }
 	started := time.Now()
 	result, err := export.Run(ctx, t.job)
 	if err != nil {
@@ -123,6 +125,20 @@ func (run *exportRun) export(ctx context.Context, t *task) error {
 	t.outcome.Elapsed = time.Since(started)
 	t.outcome.Validated = run.Validate
 	run.onEvent(Exported{Outcome: t.outcome})
+	return nil
+}
+
+// notice takes the warnings that only reading the rows has shown, as if describing the source had.
+func (run *exportRun) notice(t *task, findings []schema.Finding) error {
+	if len(findings) == 0 {
+		return nil
+	}
+	t.Findings = append(t.Findings, findings...)
+	t.outcome.Findings = t.Findings
+	run.onEvent(Noticed{Name: t.Name, Findings: findings})
+	if run.Strict {
+		return t.CheckStrictly()
+	}
 	return nil
 }
 

@@ -93,3 +93,14 @@ const phoneDigits = 7
 func IsPhone(unsigned []byte) bool {
 	return len(unsigned) >= phoneDigits && ascii.LeadingDigits(unsigned) == len(unsigned)
 }
+
+// FitsFloat reports whether a float64 keeps a number that Measure takes: whether printing it gives its digits again.
+func (s *Syntax) FitsFloat(unsigned []byte) bool {
+	var digits [32]byte
+	n := Number{Digits: digits[:0]}
+	if !s.parseDigits(unsigned, &n) {
+		return false
+	}
+	_, keeps := n.Float(64)
+	return keeps
+}

@@ -68,3 +68,23 @@ func Redact(raw string) string {
 	}
 	return Scheme(raw) + "://" + address
 }
+
+var firstParameter = regexp.MustCompile(`\?\w+=`)
+
+// WithoutParameters cuts the parameters off an object's URL, in whose key a ? may be part of a glob.
+// It returns a path as it is.
+func WithoutParameters(raw string) string {
+	if at := firstParameter.FindStringIndex(raw); at != nil && Scheme(raw) != "" {
+		return raw[:at[0]]
+	}
+	return raw
+}
+
+// RedactObject is Redact for the URL of an object, whose key may hold any character.
+func RedactObject(raw string) string {
+	_, rest, _ := strings.Cut(raw, "://")
+	if bucket, _, _ := strings.Cut(rest, "/"); strings.ContainsAny(bucket, "@:") {
+		return Redact(raw)
+	}
+	return WithoutParameters(raw)
+}

@@ -1,6 +1,7 @@
 package yamlfile
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"reflect"
@@ -22,9 +23,10 @@ var (
 )
 
 type decoder struct {
-	file   string
-	expand Expander
-	errs   []error
+	// flag is set in place of file for the values of a command's flag, which have no lines.
+	file, flag string
+	expand     Expander
+	errs       []error
 	// values and textBytes count what has been decoded. Past a limit, stopped is set.
 	values, textBytes int
 	stopped           bool
@@ -35,7 +37,8 @@ type decoder struct {
 
 func (d *decoder) fail(node *yaml.Node, format string, args ...any) {
 	if len(d.errs) < maxErrors {
-		d.errs = append(d.errs, fmt.Errorf("%s:%d: %s", d.file, node.Line, fmt.Sprintf(format, args...)))
+		place := cmp.Or(d.flag, fmt.Sprintf("%s:%d", d.file, node.Line))
+		d.errs = append(d.errs, fmt.Errorf("%s: %s", place, fmt.Sprintf(format, args...)))
 	}
 }
 
@@ -130,6 +133,9 @@ func (d *decoder) decodeList(key string, node *yaml.Node, into reflect.Value) {
 
 func (d *decoder) decodeScalar(key string, node *yaml.Node, into reflect.Value) {
 	switch {
+	case node.Kind != yaml.ScalarNode && d.flag != "":
+		d.fail(node, "%s takes a single value", key)
+		return
 	case node.Kind == yaml.MappingNode && len(node.Content) > 0 && node.Content[0].Kind == yaml.MappingNode:
 		d.fail(node, "YAML reads an unquoted {{ as a mapping; put the value of %s in quotes", key)
 		return

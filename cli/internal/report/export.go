@@ -37,6 +37,12 @@ func Exported(w io.Writer, o project.Outcome) {
 	}
 	fmt.Fprintln(w, Printable(fmt.Sprintf("%s: %s in %s, %s, %s -> %s",
 		o.Name, Count(m.Rows, "row"), Count(len(m.Parts), "part"), humanize.Bytes(uint64(bytesOf(o))), how, o.Folder)))
+	if m.Quarantined > 0 {
+		fmt.Fprintf(w, "  %s quarantined in %s\n", Count(m.Quarantined, "row"), export.QuarantineFile)
+	}
+	for _, sample := range m.QuarantineSamples {
+		fmt.Fprintln(w, Printable(fmt.Sprintf("    %s: %s", sample.Row, sample.Reason)))
+	}
 	for _, misfits := range m.Misfits {
 		count := Count(misfits.Count, "misfit")
 		line := fmt.Sprintf("  %s: %s changed by on_misfit: %s", misfits.Column, count, misfits.OnMisfit)
@@ -47,6 +53,13 @@ func Exported(w io.Writer, o project.Outcome) {
 	}
 }
 
+// Noticed prints the findings that came to light during an export.
+func Noticed(w io.Writer, findings []schema.Finding) {
+	for _, f := range findings {
+		fmt.Fprintln(w, paint(w, Printable(f.String()), string(f.Severity)))
+	}
+}
+
 // ExportedJSON prints a run's summary for a scheduler.
 func ExportedJSON(w io.Writer, outcomes []project.Outcome) error {
 	type misfits struct {
@@ -54,17 +67,18 @@ func ExportedJSON(w io.Writer, outcomes []project.Outcome) error {
 		Samples []export.Sample `json:"samples"`
 	}
 	type summary struct {
-		Name     string           `json:"name"`
-		Status   string           `json:"status"`
-		Error    string           `json:"error,omitempty"`
-		Folder   string           `json:"folder"`
-		Rows     int64            `json:"rows"`
-		Parts    int              `json:"parts"`
-		Bytes    int64            `json:"bytes"`
-		Seconds  float64          `json:"seconds"`
-		Misfits  []misfits        `json:"misfits"`
-		Findings []schema.Finding `json:"findings"`
-		Load     *loadSummary     `json:"load,omitempty"`
+		Name        string           `json:"name"`
+		Status      string           `json:"status"`
+		Error       string           `json:"error,omitempty"`
+		Folder      string           `json:"folder"`
+		Rows        int64            `json:"rows"`
+		Quarantined int64            `json:"quarantined"`
+		Parts       int              `json:"parts"`
+		Bytes       int64            `json:"bytes"`
+		Seconds     float64          `json:"seconds"`
+		Misfits     []misfits        `json:"misfits"`
+		Findings    []schema.Finding `json:"findings"`
+		Load        *loadSummary     `json:"load,omitempty"`
 	}
 	all := make([]summary, len(outcomes))
 	for i, o := range outcomes {
@@ -75,6 +89,7 @@ func ExportedJSON(w io.Writer, outcomes []project.Outcome) error {
 		}
 		if o.Manifest != nil {
 			s.Rows, s.Parts, s.Bytes = o.Rows, len(o.Parts), bytesOf(o)
+			s.Quarantined = o.Quarantined
 			for _, tally := range o.Misfits {
 				s.Misfits = append(s.Misfits, misfits{tally, orEmpty(tally.Samples)})
 			}

@@ -61,6 +61,8 @@ func Files(path string, flags project.Settings, exports []*project.Export) (file
 		// PinsNames is set if OmitSchema is to be written, even as an empty list.
 		PinsNames  bool
 		IsDatabase bool
+		// ReadLines are the keys under read, as YAML.
+		ReadLines []string
 	}{Settings: flags}
 	// A database in a file is written as it was given, but with its path from the project's folder.
 	isTable := func(e *project.Export) bool { return e.Layout.Source.Kind.IsDatabase() }
@@ -70,12 +72,17 @@ func Files(path string, flags project.Settings, exports []*project.Export) (file
 		scheme, _, _ = strings.Cut(flags.Source, ":")
 		scheme, file = scheme+":", exports[0].Source
 	}
-	if serverurl.Scheme(exports[0].Source) != "" {
+	switch isURL := serverurl.Scheme(exports[0].Source) != ""; {
+	case isURL && view.IsDatabase:
 		view.URL, variable = withoutPassword(flags.Source)
-	} else if file, err = filepath.Rel(osfile.Absolute(folder), osfile.Absolute(file)); err != nil {
-		return nil, "", err
-	} else {
+	case !isURL:
+		if file, err = filepath.Rel(osfile.Absolute(folder), osfile.Absolute(file)); err != nil {
+			return nil, "", err
+		}
 		view.Source = scheme + file
+	}
+	if view.ReadLines, err = readLines(flags); err != nil {
+		return nil, "", err
 	}
 	for _, e := range exports {
 		if e.Failed() {
@@ -97,6 +104,20 @@ func Files(path string, flags project.Settings, exports []*project.Export) (file
 		files = append(files, File{filepath.Join(folder, ".typejig", sort+".schema.json"), Schema(sort)})
 	}
 	return files, variable, err
+}
+
+func readLines(flags project.Settings) ([]string, error) {
+	assignments := slices.Clone(flags.Read)
+	for _, own := range []string{"encoding=" + flags.Encoding, "locale=" + flags.Locale, "format=" + flags.InputFormat} {
+		key, value, _ := strings.Cut(own, "=")
+		isOutranked := slices.ContainsFunc(flags.Read, func(read string) bool { return strings.HasPrefix(read, key+"=") })
+		if value != "" && !isOutranked {
+			assignments = append(assignments, key+"="+strconv.Quote(value))
+		}
+	}
+	text, err := yamlfile.Assigned("--read", assignments)
+	isLineEnd := func(r rune) bool { return r == '\n' }
+	return strings.FieldsFunc(strings.ReplaceAll(text, "${", "$${"), isLineEnd), err
 }
 
 var variableName = regexp.MustCompile(`^[A-Za-z]\w*$`)

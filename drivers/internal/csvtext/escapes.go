@@ -15,14 +15,13 @@ const (
 
 // addEscaped adds a cell that has doubled quotes or escapes.
 func (s *scanner) addEscaped(written []byte, isQuoted bool) {
-	text := s.block.Text
-	start := len(text)
 	if isNull := !isQuoted && len(written) == 2 && written[0] == s.Escape && written[1] == nullLetter; isNull {
-		s.block.AddCell(grid.Empty, start, start)
+		s.block.AppendCell(grid.Empty, written)
 		return
 	}
 	// The value is no longer than it was written, so it is put together in a copy of that.
-	text = append(text, written...)
+	start := len(s.block.Text)
+	text := append(s.block.Text, written...)
 	value, size := text[start:], 0
 	for at := 0; at < len(written); at++ {
 		c := written[at]

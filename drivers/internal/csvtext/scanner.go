@@ -22,6 +22,8 @@ const (
 	// moreText means that the cell goes on, and unknown that the text ends before that can be told.
 	moreText ending = iota
 	unknown
+	// unclosed is unknown within quotes.
+	unclosed
 	delimiter
 	lineEnd
 )
@@ -100,11 +102,16 @@ func (s *scanner) scanLine(start int) (next int, isWhole bool) {
 func (s *scanner) scanCells(start int) (end, next int, isWhole bool) {
 	for at := start; ; at = next {
 		var after ending
-		if opening, isQuoted := s.findOpening(at); !isQuoted {
+		opening, isQuoted := s.findOpening(at)
+		if !isQuoted {
 			end, next, after = s.scanPlain(at)
-		} else if end, next, after = s.scanQuoted(opening); after == moreText {
-			return s.breakOff(opening, grid.OpenQuote)
-		} else if after == unknown && len(s.text)-start > s.maxRowBytes {
+		} else {
+			end, next, after = s.scanQuoted(opening)
+		}
+		switch {
+		case after == moreText:
+			return s.breakOff(opening, grid.StrayQuote)
+		case after == unclosed && (s.isLast || len(s.text)-start > s.maxRowBytes):
 			return s.breakOff(opening, grid.EndlessQuote)
 		}
 		if after != delimiter {
@@ -166,14 +173,11 @@ func (s *scanner) scanPlain(start int) (end, next int, after ending) {
 // writesEmptyText reports whether an empty cell is the empty string, as in a dump, which has \N for NULL.
 func (d *Dialect) writesEmptyText() bool { return d.Escape != 0 && d.Quote == 0 }
 
-// scanQuoted gives moreText if the quote is not closed, or if text follows it.
+// scanQuoted gives moreText if anything but spaces follows the closing quote.
 func (s *scanner) scanQuoted(opening int) (end, next int, after ending) {
 	closing, hasEscapes := s.findClosing(opening + 1)
-	if closing < 0 && s.isLast {
-		return 0, 0, moreText
-	}
 	if closing < 0 {
-		return 0, 0, unknown
+		return 0, 0, unclosed
 	}
 	for end = closing + 1; ; end++ {
 		if next, after = s.endingAt(end); after != moreText || s.text[end] != ' ' {

@@ -21,7 +21,7 @@ type Kind uint8
 
 // The kinds.
 const (
-	// Empty is NULL.
+	// Empty is NULL. It has text only if the file spells it out, as \N.
 	Empty Kind = iota
 	// Written is a CSV cell: text that may spell a value of any type.
 	Written
@@ -53,9 +53,9 @@ type Fault uint8
 // The faults.
 const (
 	Sound Fault = iota
-	// OpenQuote is a quoted value that is not closed, or that text follows.
-	OpenQuote
-	// EndlessQuote is one that is not closed within the limit on a row.
+	// StrayQuote is a quoted value that text follows.
+	StrayQuote
+	// EndlessQuote is one that is not closed before the file ends, or within the limit on a row.
 	EndlessQuote
 	// TooWide is a row of far more cells than a table may have.
 	TooWide

@@ -17,8 +17,13 @@ type Window struct {
 	err    error
 }
 
-// New returns a window at the start of a stream.
-func New(source io.Reader) *Window { return &Window{source: source} }
+// New returns a window at the start of a stream, or the stream itself if it is one.
+func New(source io.Reader) *Window {
+	if w, isWindow := source.(*Window); isWindow {
+		return w
+	}
+	return &Window{source: source}
+}
 
 // Peek returns the next size bytes, which are valid until it is called again.
 // With fewer it returns why, which is io.EOF at the stream's end.
