@@ -11,6 +11,7 @@ import (
 	"github.com/typejig/typejig/drivers/files/internal/input"
 	"github.com/typejig/typejig/drivers/internal/grid"
 	"github.com/typejig/typejig/engine/export"
+	"github.com/typejig/typejig/internal/ascii"
 )
 
 const (
@@ -70,8 +71,9 @@ func (f *cellFile) reason(row badRow) string {
 // refuse returns the error for a bad row, with the settings that would get past it.
 func (f *cellFile) refuse(row badRow) error {
 	var advice []string
-	if last := row.piece.lastLine; last > 0 && last-row.Line < int64(f.SkipFooter+tailLines) && row.fault == tooFewCells {
-		advice = append(advice, fmt.Sprintf("if it starts a footer, set read: {skip_footer: %d}", last-row.Line+1))
+	if f.mayStartFooter(row) {
+		lines := row.piece.lastLine - row.Line + 1
+		advice = append(advice, fmt.Sprintf("if it starts a footer, set read: {skip_footer: %d}", lines))
 	}
 	advice = append(advice, f.adviceFor(row)...)
 	advice = append(advice, orQuarantine)
@@ -79,6 +81,16 @@ func (f *cellFile) refuse(row badRow) error {
 		return f.in.Faultf("line %d: %s%s: %s", row.Line, brokenQuote, row.limitNote(), strings.Join(advice, "; "))
 	}
 	return f.in.Faultf("%s %d %s: %s", f.unit(), row.Line, f.reason(row), strings.Join(advice, "; "))
+}
+
+// mayStartFooter is false for a short row that starts as a row of data would, with an id or a date.
+func (f *cellFile) mayStartFooter(row badRow) bool {
+	last := row.piece.lastLine
+	if isNearEnd := last > 0 && last-row.Line < int64(f.SkipFooter+tailLines); !isNearEnd || row.fault != tooFewCells {
+		return false
+	}
+	text := row.piece.Bytes(row.Raw)
+	return len(row.piece.Cells(row.Row)) == 1 || !ascii.IsDigit(text[0])
 }
 
 // limitNote says if a quote was given up at the limit on a row, and not at the file's end.

@@ -36,7 +36,7 @@ func Describe(file export.File) (columns []schema.Column, rows int64, err error)
 			recall(&c, stored.Field(i))
 		}
 		if geo[c.Name] != nil || hasSpatialType(shape) {
-			c.Fidelity = schema.Lossy
+			markSpatial(&c)
 		}
 		if f.unknownTypes[i] {
 			c.Fidelity = c.Fidelity.Worst(schema.Compatible)
@@ -75,7 +75,7 @@ func recall(c *schema.Column, stored arrow.Field) {
 		return
 	}
 	if hasGeoArrowType(stored) {
-		c.Fidelity = schema.Lossy
+		markSpatial(c)
 		return
 	}
 	if duration, ok := stored.Type.(*arrow.DurationType); ok {

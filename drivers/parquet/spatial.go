@@ -7,6 +7,8 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 	pqschema "github.com/apache/arrow-go/v18/parquet/schema"
+
+	"github.com/typejig/typejig/engine/schema"
 )
 
 // Spatial values keep their bytes, but lose their coordinate reference system. A file marks them in three ways.
@@ -37,4 +39,12 @@ func hasGeoArrowType(field arrow.Field) bool {
 	}
 	nested, isNested := field.Type.(arrow.NestedType)
 	return isNested && slices.ContainsFunc(nested.Fields(), hasGeoArrowType)
+}
+
+func markSpatial(c *schema.Column) {
+	c.Fidelity = schema.Lossy
+	c.Advice = &schema.Finding{
+		Severity: schema.Warning, Code: "lossy",
+		Message: "the geometries are exported as they are stored, without their coordinate reference system",
+	}
 }

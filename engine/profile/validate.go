@@ -21,7 +21,7 @@ var typeKeys = []string{"type", "length", "precision", "scale"}
 
 // check reports what is wrong or risky about a column's mapping.
 func (c *column) check(m schema.Mapping) {
-	if advice := c.source.Advice; advice != nil && c.Type == nil {
+	if advice := c.source.Advice; advice != nil && c.Type == nil && advice.Code != "lossy" {
 		c.warn(nil, advice.Code, advice.Message, advice.Fix)
 	}
 	c.checkPolicy(m)
@@ -116,6 +116,9 @@ func (c *column) checkPolicy(m schema.Mapping) {
 		}
 	case m.Conversion.OnMisfit.Alters() || c.source.Fidelity == schema.Lossy:
 		message := fmt.Sprintf("%s does not keep every value", c.source.Native)
+		if advice := c.source.Advice; advice != nil && advice.Code == "lossy" {
+			message = advice.Message
+		}
 		if m.Conversion.OnMisfit.Alters() {
 			message = fmt.Sprintf("on_misfit: %s may change values", m.Conversion.OnMisfit)
 		}

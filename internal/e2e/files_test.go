@@ -65,7 +65,7 @@ func TestFileTraps(t *testing.T) {
 		{"a,a,,b\n1,2,3,4\n", "", "a BIGINT, a_2 BIGINT, column_3 BIGINT, b BIGINT"},
 		{"a,b\n", "", "a VARCHAR, b VARCHAR$"},
 		{"a,b\n\"x\ny\",1\n1,2,3\n", "", "feed line 4 has 3 cells"},
-		{"a,b\n1,2\n1\n3,4\n", "", "feed line 3 has 1 cells"},
+		{"a,b\n1,2\n1\n3,4\n", "", "feed line 3 has 1 cell,"},
 		{"a,b\n1,\"x\n", "", "feed line 2: a quoted value is not closed"},
 		{"a,b\n1,5\" pipe\n3,\"x\"\"\n4,5\n", "", "feed line 3: a quoted value is not closed"},
 		{"a,b\n1,5\" pipe\n", "", `1|5" pipe$`},

@@ -59,6 +59,8 @@ func sized(spelling string) string { return `{type: "` + spelling + `", accept: 
 func TestProposalsForText(t *testing.T) {
 	text, jsonText := mapping("string", "string"), mapping("string", "string")
 	jsonText.Source.Form = schema.JSONForm
+	mostlyNumbers := text
+	mostlyNumbers.Source.Advice = &schema.Finding{Code: "mostly_numbers"}
 	const id = "0b6f3c1e-8a54-4c0e-9d3b-5f1a7e2c9b10"
 	checkProposals(t, []proposal{
 		{"no values", text, null, ""},
@@ -72,6 +74,13 @@ func TestProposalsForText(t *testing.T) {
 		{"documents", text, `{"a":1}|[]`, "{type: json}"},
 		{"numbers are no documents", text, "12|[]", sized("string(16)")},
 		{"bool", text, "1|0|true", "{type: bool, accept: [bool_conversion]}"},
+		{"one word is no truth", text, "no|no", sized("string(16)")},
+		{"a few letters are no truths", text, "N|Y|N", sized("string(16)")},
+		{"many letters are", text, strings.Repeat("N|Y|", 5) + "N", "{type: bool, accept: [bool_conversion]}"},
+		{"only placeholders", text, "n/a|-", sized("string(16)")},
+		{"dates and a placeholder", text, "25/06/2024|n/a", `{type: date, mask: "d/M/yyyy", null_values: ["n/a"]}`},
+		{"numbers and placeholders", mostlyNumbers, "1|2.5|N/A|-", `{type: "decimal(18,2)", null_values: ["-","N/A"]}`},
+		{"numbers and a word", mostlyNumbers, "1|2|many", sized("string(16)")},
 		{"day first", text, "05/06/2024|25/06/2024", `{type: date, mask: "d/M/yyyy"}`},
 		{"day or month first", text, "05/06/2024|07/08/2024", sized("string(16)")},
 		{"one value is no date", text, "25/06/2024|soon", sized("string(16)")},
@@ -104,6 +113,10 @@ func TestProposalsThatEndMisfits(t *testing.T) {
 	checkProposals(t, []proposal{
 		{"wider integer", fromText("int8"), "1|300", `{type: "int32"}`},
 		{"fraction", fromText("int32"), "1|2.125", `{type: "decimal(18,4)"}`},
+		{"a placeholder", fromText("int32"), "1|n/a", `{type: "int32", null_values: ["n/a"]}`},
+		{"a placeholder and a fraction", fromText("int32"), "1.5|-", `{type: "decimal(18,2)", null_values: ["-"]}`},
+		{"one bad cell", fromText("int32"), "1|2|3|x4", `{type: "int32", on_misfit: quarantine}`},
+		{"many bad cells", fromText("int32"), "1|2|3|x4|x5", sized("string(16)")},
 		{"longer text", fromText("string(2)"), "abc", sized("string(16)")},
 		{"source's own type", mapping("int64", "int8"), "300", `{type: "int64"}`},
 		{"source's unsized binary", mapping("binary", "binary(1)"), "ab", `{type: "binary", length: 0}`},
