@@ -1,6 +1,7 @@
 """The suites of scripts/bench. Each contender is a whole process, and they take turns."""
 import glob
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -59,7 +60,7 @@ def measure(command):
 def compare(title, contenders):
     turns = [[measure(command) for command in contenders.values()] for _ in range(runs)]
     medians = [[statistics.median(figures) for figures in zip(*results)] for results in zip(*turns)]
-    print(f"\n{title:28} seconds  x first  peak MiB  file MB")
+    print(f"\n{title}\n{'':28} seconds  x first  peak MiB  file MB")
     for name, (seconds, memory, size) in zip(contenders, medians):
         print(f"  {name:26} {seconds:7.2f}  {seconds / medians[0][0]:7.2f}  {memory:8.0f}  {size:7.0f}", flush=True)
 
@@ -112,12 +113,41 @@ def orders_as_csv():
     output(psql + ["-c", f"\\copy (SELECT * FROM orders WHERE id <= {rows // 2}) TO orders.csv CSV HEADER"])
 
 
+def to_parquet(title, source, reader):
+    compare(title, {
+        "DuckDB CLI": [env["TYPEJIG_TEST_DUCKDB"], "-c", f"COPY (FROM {reader}('{source}', sample_size = -1)) TO 'peer.parquet'"],
+        "typejig": ["./typejig", "export", "--source", source, "--name", "files"],
+    })
+
+
+def tenfold(name, header):
+    """Writes a file's rows ten times over, and prints what exporting that takes."""
+    with open(name, "rb") as source, open("tenfold-" + name, "wb") as larger:
+        larger.write(source.readline() if header else b"")
+        start = source.tell()
+        for _ in range(10):
+            source.seek(start)
+            shutil.copyfileobj(source, larger)
+    seconds, memory, size = measure(["./typejig", "export", "--source", "tenfold-" + name])
+    print(f"  {'typejig, ten times the rows':27}{seconds:7.2f}  {'':7}  {memory:8.0f}  {size:7.0f}", flush=True)
+    os.remove("tenfold-" + name)
+
+
 def files_suite():
     orders_as_csv()
-    compare(f"CSV of {rows // 2:,} orders", {
-        "typejig": ["./typejig", "export", "--source", "orders.csv"],
-        "DuckDB CLI": [env["TYPEJIG_TEST_DUCKDB"], "-c", "COPY (FROM read_csv('orders.csv', sample_size = -1)) TO 'peer.parquet'"],
-    })
+    as_json = f"SELECT row_to_json(o) FROM orders o WHERE id <= {rows // 2}"
+    output(psql + ["-v", "FETCH_COUNT=10000", "-o", "orders.jsonl", "-c", as_json])
+    for name, reader in ("orders.csv", "read_csv"), ("orders.jsonl", "read_json"):
+        to_parquet(f"{rows // 2:,} rows of {name}", name, reader)
+        is_csv = reader == "read_csv"
+        tenfold(name, is_csv)
+        os.makedirs("small", exist_ok=True)
+        with open(name) as source:
+            header = source.readline() if is_csv else ""
+            for number in range(1000):
+                with open(f"small/{number:03}-{name}", "w") as small:
+                    small.write(header + source.readline())
+        to_parquet(f"1,000 files of {name}", "small/*-" + name, reader)
 
 
 def load_suite():
