@@ -3,11 +3,8 @@
 package number
 
 import (
-	"bytes"
 	"math"
 	"math/bits"
-	"strconv"
-	"unsafe"
 
 	"github.com/apache/arrow-go/v18/arrow/decimal256"
 )
@@ -131,50 +128,4 @@ func (n *Number) Wide(scale int) decimal256.Num {
 		return wide.Negate()
 	}
 	return wide
-}
-
-// Float returns the float of the given width that is nearest to n, and whether
-// it keeps n: whether printing it gives n's digits again.
-func (n *Number) Float(width int) (f float64, keeps bool) {
-	var buffer [48]byte
-	text := append(append(buffer[:0], '0'), n.Digits...)
-	text = strconv.AppendInt(append(text, 'e'), int64(n.Exponent), 10)
-	f, err := strconv.ParseFloat(unsafe.String(&text[0], len(text)), width)
-	if err != nil {
-		f = LargestFloat(width)
-	}
-	keeps = err == nil && (n.alwaysKept(width) || n.printsAs(f, -1, width) || n.printsAs(f, len(n.Digits)-1, width))
-	if n.Negative {
-		f = -f
-	}
-	return f, keeps
-}
-
-// alwaysKept reports whether n has few enough digits for any normal float of the width.
-func (n *Number) alwaysKept(width int) bool {
-	digits, magnitude := 15, 300
-	if width == 32 {
-		digits, magnitude = 6, 30
-	}
-	return len(n.Digits) == 0 || len(n.Digits) <= digits && max(n.Exponent, -n.Exponent) <= magnitude
-}
-
-// printsAs compares digits alone: the nearest float that has them has n's exponent too.
-func (n *Number) printsAs(f float64, decimals, width int) bool {
-	var buffer [48]byte
-	text := strconv.AppendFloat(buffer[:0], f, 'e', decimals, width)
-	text = text[:bytes.LastIndexByte(text, 'e')]
-	if len(text) > 1 {
-		text[1] = text[0]
-		text = text[1:]
-	}
-	return string(text) == string(n.Digits)
-}
-
-// LargestFloat returns the greatest finite float of the given width.
-func LargestFloat(width int) float64 {
-	if width == 32 {
-		return math.MaxFloat32
-	}
-	return math.MaxFloat64
 }

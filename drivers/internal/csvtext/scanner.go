@@ -101,6 +101,7 @@ func (s *scanner) scanLine(start int) (next int, isWhole bool) {
 // scanCells returns where a row's text ends, and where the next one starts.
 func (s *scanner) scanCells(start int) (end, next int, isWhole bool) {
 	for at := start; ; at = next {
+		at = s.scanCommonCells(at)
 		var after ending
 		opening, isQuoted := s.findOpening(at)
 		if !isQuoted {

@@ -25,6 +25,8 @@ type strays struct {
 func (s *strays) observe(text []byte, rules *Rules) {
 	switch {
 	case len(text) == 0 || s.codes:
+	case isWord(text):
+		s.observeOther(text)
 	case looksLikeDate(text):
 		s.dates++
 	case looksLikeCode(text):
@@ -58,6 +60,9 @@ func (s *strays) merge(other *strays) {
 	s.codes = s.codes || other.codes
 	s.amounts.merge(&other.amounts)
 }
+
+// isWord rules out a number, a date and an amount by the first byte.
+func isWord(text []byte) bool { return text[0] > '9' && text[0] < utf8.RuneSelf }
 
 func looksLikeCode(text []byte) bool {
 	if len(text) < 2 || !ascii.IsDigit(text[1]) {
