@@ -25,7 +25,7 @@ func (in *invocation) show(event project.Event) {
 	case project.Progress:
 		in.progress.Add(event.Rows)
 	case project.Noticed:
-		report.Noticed(in.stderr, event.Findings)
+		report.Noticed(in.stderr, event.Name, event.Findings)
 	case project.Exported:
 		in.showResult(func(w io.Writer) { report.Exported(w, event.Outcome) })
 	case project.Loaded:

@@ -45,9 +45,9 @@ func (f *cellFile) read(ctx context.Context, scan export.Scan, rows *export.Rows
 	if err != nil || !f.readsOnce {
 		return err
 	}
-	return rows.Notice(func() []schema.Finding {
+	return rows.Notice(func() ([]schema.Finding, error) {
 		r.seen.totalLines = totalLines
-		return f.rowFindings(r.seen)
+		return f.rowFindings(r.seen), nil
 	})
 }
 

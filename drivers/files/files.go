@@ -1,6 +1,6 @@
 // Package files reads CSV, JSON, xlsx and Parquet files as one table: from disk, a bucket or standard input,
-// compressed or in a zip archive. It reads text twice, first for the types that hold every value and then for the
-// rows, each time in blocks that all the cores share.
+// compressed or in a zip archive. It reads text first for the types that hold every value, unless those are
+// published, and then for the rows, each time in blocks that all the cores share.
 package files
 
 import (
@@ -103,7 +103,8 @@ func each[Item, Result any](
 	}, use)
 }
 
-func newFormat(kind schema.SourceKind, o options) (format, error) {
+func (f *Files) newFormat() (format, error) {
+	kind, o := f.inputs[0].Kind, f.options
 	if kind == schema.ParquetSource {
 		return &parquetFormat{}, nil
 	}
@@ -111,16 +112,19 @@ func newFormat(kind schema.SourceKind, o options) (format, error) {
 	if err != nil {
 		return nil, fmt.Errorf("read: %w", err)
 	}
-	if kind == schema.JSONSource {
-		return newJSONFormat(o, rules), nil
+	switch {
+	case kind != schema.JSONSource:
+		return newCellFormat(kind, o, rules), nil
+	case o.canPresumeKeys(f.inputs):
+		return publishedJSON{newJSONFormat(o, rules)}, nil
 	}
-	return newCellFormat(kind, o, rules), nil
+	return newJSONFormat(o, rules), nil
 }
 
 // Describe returns the table, and must come before Read.
 func (f *Files) Describe(ctx context.Context) (schema.Table, error) {
 	table := schema.Table{Kind: f.inputs[0].Kind, Findings: f.options.unused(f.inputs[0])}
-	format, err := newFormat(table.Kind, f.options)
+	format, err := f.newFormat()
 	if err != nil {
 		return table, err
 	}

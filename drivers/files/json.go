@@ -179,24 +179,28 @@ func (f *jsonFormat) describe(table *schema.Table) error {
 	return nil
 }
 
-func (j *jsonFile) read(ctx context.Context, scan export.Scan, rows *export.Rows) error {
+func (f *jsonFormat) columnsOf(scan export.Scan) *json.Columns {
 	paths := make([][]string, len(scan.Columns))
 	for i, c := range scan.Columns {
-		paths[i] = j.paths[c.Column.Name]
+		paths[i] = f.paths[c.Column.Name]
 	}
-	columns := json.NewColumns(paths, j.NullValues)
+	return json.NewColumns(paths, f.NullValues)
+}
+
+func (j *jsonFile) read(ctx context.Context, scan export.Scan, rows *export.Rows) error {
+	columns := j.columnsOf(scan)
 	return j.eachBlock(ctx, func(block jsonBlock) error {
 		return fillBlock(rows, len(block.Text), func(rows *export.Rows) error {
-			return j.in.Explain(j.fill(block, columns, rows))
+			return j.in.Explain(j.fill(block, j.hasBadRows[block.number], columns, rows))
 		})
 	})
 }
 
-func (j *jsonFile) fill(block jsonBlock, columns *json.Columns, rows *export.Rows) error {
+func (j *jsonFile) fill(block jsonBlock, mustSift bool, columns *json.Columns, rows *export.Rows) error {
 	defer block.release()
 	rows.From(j.in.Name, "line")
 	var bad []json.BadRow
-	if j.hasBadRows[block.number] {
+	if mustSift {
 		bad = block.Sift()
 	}
 	setAsideBefore := func(line int64) (err error) {

@@ -74,12 +74,19 @@ func (r *Rows) Quarantine(row BadRow) error {
 }
 
 // Notice reports what describing the source has not found, since that did not read every row.
-// It calls find once every fork so far has ended, and must not be called in one.
-func (r *Rows) Notice(find func() []schema.Finding) error {
-	if r.stream == nil || r.stream.notice == nil {
-		return nil
+// It calls find once every fork so far has ended, and must not be called in one. An error of find ends the read.
+func (r *Rows) Notice(find func() ([]schema.Finding, error)) error {
+	if r.stream == nil {
+		_, err := find()
+		return err
 	}
-	return r.then(func() error { return r.stream.notice(find()) })
+	return r.then(func() error {
+		findings, err := find()
+		if err != nil || r.stream.notice == nil {
+			return err
+		}
+		return r.stream.notice(findings)
+	})
 }
 
 // Fork calls fill on another goroutine, and converts its rows there. They take their place among the others in the

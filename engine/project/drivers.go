@@ -2,6 +2,7 @@ package project
 
 import (
 	"context"
+	"errors"
 	"io"
 	"path/filepath"
 	"slices"
@@ -78,8 +79,12 @@ type FileRequest struct {
 	// Published, if set, is the table that the catalog has for the files, whose types need not be inferred again.
 	Published *schema.Table
 	// WillRead is set if the rows are about to be read, so that what describing them would find can wait until then.
+	// The read may then end with ErrNotAsPublished.
 	WillRead bool
 }
+
+// ErrNotAsPublished is how files that were taken to be as published ask to be described in full, and read again.
+var ErrNotAsPublished = errors.New("the rows are not as they were published")
 
 // Files are files that have been described.
 type Files interface {

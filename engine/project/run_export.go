@@ -89,7 +89,7 @@ func (p *Project) Export(ctx context.Context, options ExportOptions) ([]Outcome,
 		run.exportConsistently(ctx, tasks)
 	} else {
 		run.each(ctx, tasks, run.exportAndLoad)
-		run.redoAltered(ctx, tasks)
+		run.redo(ctx, tasks)
 	}
 	outcomes := make([]Outcome, len(tasks))
 	for i, t := range tasks {
@@ -199,5 +199,6 @@ func (run *exportRun) planTasks(ctx context.Context, before selection) ([]*task,
 }
 
 func (run *exportRun) resolution(names []string) resolution {
-	return resolution{use: Published, names: names, targets: run.targets.chosen, willRead: true}
+	canRedo := !run.Consistent
+	return resolution{use: Published, names: names, targets: run.targets.chosen, willRead: canRedo}
 }

@@ -23,8 +23,8 @@ type task struct {
 	// job is set unless the outcome has had an error from the start.
 	job     export.Job
 	outcome Outcome
-	// isRedo is set for the second try of a table that was altered.
-	isRedo bool
+	// firstTry is how that failed, if this is the second.
+	firstTry error
 }
 
 func (t *task) hasFailed() bool { return t.outcome.Err != nil }
@@ -114,7 +114,9 @@ func (run *exportRun) exportAndLoad(ctx context.Context, t *task) error {
 }
 
 func (run *exportRun) export(ctx context.Context, t *task) error {
-	run.onEvent(Started{Export: t.Export})
+	if hasStarted := errors.Is(t.firstTry, ErrNotAsPublished); !hasStarted {
+		run.onEvent(Started{Export: t.Export})
+	}
 	t.job.Notice = func(findings []schema.Finding) error { return run.notice(t, findings) }
 	started := time.Now()
 	result, err := export.Run(ctx, t.job)
@@ -149,30 +151,4 @@ func (run *exportRun) load(ctx context.Context, t *task) error {
 	request := loadRequest{stored: t.stored, options: t.planned.options, resume: run.Resume, plan: t.outcome.Plan}
 	t.outcome.Load = new(run.destination.load(ctx, request))
 	return t.outcome.Load.Err
-}
-
-// willRedo reports whether a task has failed only because its table was altered before it was read. A table that
-// changes between its chunks is not tried again: that could go on for as long as the first try did.
-func (run *exportRun) willRedo(t *task) bool {
-	return errors.Is(t.outcome.Err, export.ErrSourceChanged) && t.job.Chunking == nil && !t.isRedo && !run.Consistent
-}
-
-// redoAltered describes such tables anew, and exports them once more.
-func (run *exportRun) redoAltered(ctx context.Context, tasks []*task) {
-	for i, t := range tasks {
-		if !run.willRedo(t) || ctx.Err() != nil {
-			continue
-		}
-		exports, err := run.resolveSelected(ctx, []*selected{t.selected}, run.resolution([]string{t.Name}))
-		if err != nil {
-			run.onEvent(Failed{Name: t.Name, Err: t.outcome.Err})
-			continue
-		}
-		run.warn(t.Name, "its table was altered just as it was to be read, so it is described again")
-		run.onEvent(Resolved{Exports: exports})
-		tasks[i] = run.newTask(exports[0])
-		tasks[i].job.Workers = t.job.Workers
-		tasks[i].isRedo = true
-		run.each(ctx, tasks[i:i+1], run.exportAndLoad)
-	}
 }

@@ -143,3 +143,25 @@ func TestRejectsStandBehindTheirNulls(t *testing.T) {
 		}
 	}
 }
+
+func TestRemoveLeavesWhatAppendingTheRestWouldGive(t *testing.T) {
+	for _, c := range storages {
+		t.Run(c.spelling, func(t *testing.T) {
+			got, want := vectorOf(t, c.spelling), vectorOf(t, c.spelling)
+			c.add(got)
+			got.AppendReject("gone", "is bad")
+			got.AppendNull()
+			c.add(got)
+			got.AppendReject("kept", "is bad")
+			c.add(got)
+			got.Remove([]bool{true, true, false, false, false, true})
+
+			want.AppendNull()
+			c.add(want)
+			want.AppendReject("kept", "is bad")
+			if d := diff(want, got); d != "" {
+				t.Error(d)
+			}
+		})
+	}
+}

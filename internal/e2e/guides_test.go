@@ -135,11 +135,14 @@ func (g guide) writeFile(block string) {
 	}
 }
 
-// runAll runs a block's typejig commands, but for the editor, and returns what they print.
+// runAll runs a block's cat and typejig commands, but for the editor, and returns what they print.
 func (g guide) runAll(block string) (printed string) {
 	for line := range strings.Lines(strings.NewReplacer("go run .", "typejig", "\\\n", "").Replace(block)) {
 		if strings.HasPrefix(line, "typejig ") && !strings.HasPrefix(line, "typejig ui") {
 			printed += g.run(strings.TrimSpace(line))
+		}
+		if path, isShown := strings.CutPrefix(line, "cat "); isShown {
+			printed += read(g.t, g.folder, strings.TrimSpace(path))
 		}
 	}
 	return printed

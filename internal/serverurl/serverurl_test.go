@@ -75,3 +75,17 @@ func TestHide(t *testing.T) {
 		}
 	}
 }
+
+func TestRedactObject(t *testing.T) {
+	for name, c := range map[string]struct{ url, want string }{
+		"parameters":       {"s3://b/k.csv?endpoint=http://me:secret@h", "s3://b/k.csv"},
+		"a glob's ?":       {"s3://b/day?/k.csv?region=x", "s3://b/day?/k.csv"},
+		"an @ in the key":  {"s3://b/a:b@c.csv", "s3://b/a:b@c.csv"},
+		"a password":       {"s3://me:secret@b/k.csv", "s3://me@b/k.csv"},
+		"a path is a path": {"what?a=1.csv", "what?a=1.csv"},
+	} {
+		if got := RedactObject(c.url); got != c.want {
+			t.Errorf("%s: got %s, want %s", name, got, c.want)
+		}
+	}
+}

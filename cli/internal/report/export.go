@@ -54,9 +54,9 @@ func Exported(w io.Writer, o project.Outcome) {
 }
 
 // Noticed prints the findings that came to light during an export.
-func Noticed(w io.Writer, findings []schema.Finding) {
+func Noticed(w io.Writer, name string, findings []schema.Finding) {
 	for _, f := range findings {
-		fmt.Fprintln(w, paint(w, Printable(f.String()), string(f.Severity)))
+		fmt.Fprintln(w, paint(w, Printable(name+": "+f.String()), string(f.Severity)))
 	}
 }
 

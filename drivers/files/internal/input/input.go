@@ -23,6 +23,8 @@ type Input struct {
 	Kind schema.SourceKind
 	// Encoding names the one that its text is read in.
 	Encoding string
+	// IsStream is set for standard input or a pipe, which could not be opened a second time.
+	IsStream bool
 
 	packed
 	// decoding is nil for UTF-8.

@@ -49,11 +49,13 @@ func (o *Opener) Open(ctx context.Context, path string) ([]*Input, error) {
 	if in.packed, err = o.reach(ctx, path); err != nil {
 		return nil, err
 	}
+	in.IsStream = in.path == ""
 	members, err := o.identify(ctx, in)
 	if err != nil || members == nil {
 		return []*Input{in}, in.Explain(err)
 	}
 	for _, member := range members {
+		member.IsStream = in.IsStream
 		inner, err := o.identify(ctx, member)
 		if inner != nil {
 			err = errors.New("it is an archive inside an archive: unpack the outer one first")

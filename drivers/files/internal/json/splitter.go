@@ -3,6 +3,7 @@ package json
 import (
 	"bytes"
 	"slices"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -23,55 +24,74 @@ func IsAmong(values []string, text []byte) bool {
 
 // branch is a key that holds a column, or an object of further keys.
 type branch struct {
-	key    string
+	key string
+	// id numbers the branches from 0.
+	id int
+	// column is the place of its values among the cells, or unwanted.
 	column int
-	keys   map[string]*branch
+	// shape is set for a column that is expected.
+	shape *shape
+	keys  map[string]*branch
 	// inOrder has the keys as the columns have them, which is how most rows do.
 	inOrder []*branch
 }
+
+const unwanted = -1
 
 // Columns says where in a row each column's value lies.
 type Columns struct {
 	root       branch
 	count      int
 	nullValues []string
+	// checks is set once columns are expected.
+	checks bool
+
+	mu sync.Mutex
+	// met says for each branch whether a row has had it.
+	met []bool
 }
 
 // NewColumns takes the keys that lead to each column. A column's strings that are among nullValues are NULL.
 func NewColumns(paths [][]string, nullValues []string) *Columns {
 	c := &Columns{count: len(paths), nullValues: nullValues}
 	for column, path := range paths {
-		b := &c.root
-		for _, key := range path {
-			b = b.child(key)
-		}
-		b.column = column
+		c.branchAt(path).column = column
 	}
 	return c
 }
 
-func (b *branch) child(key string) *branch {
-	if b.keys == nil {
-		b.keys = map[string]*branch{}
+// branchAt adds the branches that are not there yet.
+func (c *Columns) branchAt(path []string) *branch {
+	b := &c.root
+	for _, key := range path {
+		if b.keys == nil {
+			b.keys = map[string]*branch{}
+		}
+		if b.keys[key] == nil {
+			b.keys[key] = &branch{key: key, id: len(c.met), column: unwanted}
+			b.inOrder = append(b.inOrder, b.keys[key])
+			c.met = append(c.met, false)
+		}
+		b = b.keys[key]
 	}
-	if b.keys[key] == nil {
-		b.keys[key] = &branch{key: key}
-		b.inOrder = append(b.inOrder, b.keys[key])
-	}
-	return b.keys[key]
+	return b
 }
 
 // Split calls use with the text of each column's value in each row of a block, or nil for NULL.
-// The block must have no bad row.
+// Unless columns are expected, the block must have no bad row.
 func (c *Columns) Split(block *Block, use func(cells [][]byte, line int64) error) error {
-	s := splitter{Columns: c, text: block.Text, cells: make([][]byte, c.count)}
-	return block.Each(&s.decoder, func(line int64) error {
+	s := splitter{Columns: c, text: block.Text, cells: make([][]byte, c.count), lastObjects: make([]int, len(c.met))}
+	err := block.Each(&s.decoder, func(line int64) error {
 		clear(s.cells)
 		if err := s.splitObject(&c.root); err != nil {
 			return err
 		}
 		return use(s.cells, line)
 	})
+	if err == nil {
+		c.noteMet(s.lastObjects)
+	}
+	return err
 }
 
 type splitter struct {
@@ -80,18 +100,30 @@ type splitter struct {
 	decoder Decoder
 	cells   [][]byte
 	buffer  []byte
+	// objects counts those so far, and lastObjects has for each branch the number of the last that had it.
+	objects     int
+	lastObjects []int
 }
 
 func (s *splitter) splitObject(parent *branch) error {
+	s.objects++
+	object := s.objects
 	_, err := s.decoder.ReadToken()
 	for place := 0; err == nil && s.decoder.PeekKind() != '}'; place++ {
 		var quoted jsontext.Value
 		if quoted, err = s.decoder.ReadValue(); err != nil {
 			break
 		}
-		switch b := parent.find(Unquote(quoted, &s.buffer), place); {
-		case b != nil && b.keys == nil:
-			s.cells[b.column], err = s.value()
+		b := parent.find(Unquote(quoted, &s.buffer), place)
+		if s.checks {
+			err = s.meet(parent, b, object)
+		}
+		switch {
+		case err != nil:
+		case b != nil && b.column != unwanted:
+			s.cells[b.column], err = s.value(b.shape)
+		case b != nil && b.shape != nil:
+			err = s.skipShaped(b.shape)
 		case b != nil && s.decoder.PeekKind() == '{':
 			err = s.splitObject(b)
 		default:
@@ -111,7 +143,12 @@ func (b *branch) find(key []byte, place int) *branch {
 	return b.keys[string(key)]
 }
 
-func (s *splitter) value() ([]byte, error) {
+func (s *splitter) value(expected *shape) ([]byte, error) {
+	if expected != nil {
+		if kind := s.decoder.PeekKind(); kind == '{' || kind == '[' {
+			return s.nestedValue(expected)
+		}
+	}
 	value, err := s.decoder.ReadValue()
 	if err != nil || value[0] == 'n' {
 		return nil, err
