@@ -142,7 +142,8 @@ func addReadFlags(command *cobra.Command) {
 	command.Flags().String("locale", "", "the `locale` of a file's numbers and dates, such as de or en-US")
 	addChoice(command, "input-format", "the format of a file that its name does not show",
 		"csv", "tsv", "json", "xlsx", "parquet")
-	command.Flags().StringArray("read", nil, "`KEY=VALUE` sets a key of an entry's read, such as skip_footer=1; repeatable")
+	command.Flags().StringArray("read", nil,
+		"`KEY=VALUE` sets a key of an entry's read, such as skip_footer=1; repeatable")
 }
 
 func addMappingFlags(command *cobra.Command) {

@@ -115,7 +115,8 @@ func (f *cellFile) adviceFor(row badRow) (advice []string) {
 	case f.isSheet():
 		return []string{"to leave out what stands beside the table, set a range under read, such as A:F"}
 	case f.OtherHeader >= row.Line:
-		advice = append(advice, fmt.Sprintf("if line %d is the header, set read: {skip: %d}", f.OtherHeader, f.OtherHeader-1))
+		line := f.OtherHeader
+		advice = append(advice, fmt.Sprintf("if line %d is the header, set read: {skip: %d}", line, line-1))
 	case bytes.HasPrefix(text, []byte("#")) && f.Comment == "":
 		advice = append(advice, "if it is a comment, set read: {comment: '#'}")
 	case f.written.Escape == 0 && (bytes.Contains(text, []byte(`\`+f.delimiter)) || bytes.HasSuffix(text, []byte(`\`))):
@@ -124,8 +125,8 @@ func (f *cellFile) adviceFor(row badRow) (advice []string) {
 	if row.fault == tooFewCells {
 		advice = append(advice, "if the missing cells are NULL, set read: {short_rows: pad}")
 	}
-	return append(advice, fmt.Sprintf("set delimiter or skip under read if %q is not the delimiter or line %d not the header",
-		f.delimiter, f.First.Line))
+	const checkHead = "set delimiter or skip under read if %q is not the delimiter or line %d not the header"
+	return append(advice, fmt.Sprintf(checkHead, f.delimiter, f.First.Line))
 }
 
 const escapeAdvice = `if a backslash escapes what follows it, set read: {escape: '\'}`

@@ -49,7 +49,8 @@ func (f *cellFile) rowFindings(t tally) (findings []schema.Finding) {
 	}
 	if t.spareLine > 0 {
 		warn("new_column", "review it with typejig diff, and publish again",
-			"%s %d has a value in a column without a name, which stays out until it is published", f.unit(), t.spareLine)
+			"%s %d has a value in a column without a name, which stays out until it is published",
+			f.unit(), t.spareLine)
 	}
 	return findings
 }
@@ -63,7 +64,7 @@ func (f *cellFile) isNull(kind grid.Kind, text []byte) bool {
 func (f *cellFile) eachRow(
 	p piece, use func(cells []grid.Cell, line int64) error, setAside func(badRow) error,
 ) (t tally, err error) {
-	mayBeInvalid := !f.isSheet() && len(p.Rows) > 0 && !utf8.Valid(p.Text[p.Rows[0].Raw.Start:p.Rows[len(p.Rows)-1].Raw.End])
+	mayBeInvalid := !f.isSheet() && !utf8.Valid(p.raw())
 	takeEmpty := func(cells []grid.Cell, line int64) error {
 		if !f.KeepEmptyRows {
 			t.emptyRows++
@@ -115,7 +116,8 @@ func (f *cellFile) isEmptyRow(block *grid.Block, row *grid.Row) bool {
 	}
 	for i, cell := range block.Cells(row) {
 		isBlank := cell.Start == cell.End && (cell.Kind == grid.Empty || f.isSheet())
-		isIndent := i == 0 && f.width() > 1 && cell.Start < cell.End && len(bytes.TrimSpace(block.Bytes(cell.Span))) == 0
+		mayBeIndent := i == 0 && f.width() > 1 && cell.Start < cell.End
+		isIndent := mayBeIndent && len(bytes.TrimSpace(block.Bytes(cell.Span))) == 0
 		if !isBlank && !isIndent {
 			return false
 		}

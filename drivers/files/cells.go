@@ -33,7 +33,8 @@ type cellFormat struct {
 }
 
 func newCellFormat(kind schema.SourceKind, o options, rules *infer.Rules) *cellFormat {
-	return &cellFormat{options: o, kind: kind, rules: rules, sheet: infer.NewSheet(rules, kind), origins: map[string]string{}}
+	sheet := infer.NewSheet(rules, kind)
+	return &cellFormat{options: o, kind: kind, rules: rules, sheet: sheet, origins: map[string]string{}}
 }
 
 // cellSource is a CSV file or a sheet.
@@ -52,7 +53,8 @@ type cellFile struct {
 	sniff.Head
 	// delimiter is empty for a sheet.
 	delimiter string
-	// names has a name for each cell of a row, which is empty if that is no column. places is its inverse, in lower case.
+	// names has a name for each cell of a row, which is empty if that is no column.
+	// places is its inverse, in lower case.
 	names  []string
 	places map[string]int
 

@@ -9,10 +9,12 @@ const twoRows = "id int64, name string\n1|Ann\n2|Bo"
 
 func TestLineEndings(t *testing.T) {
 	checkExamples(t, map[string]example{
-		"CR CR LF":              {"id,name\r\r\n1,Ann\r\r\n2,Bo\r\r\n", "", twoRows + "$"},
-		"CR alone":              {"id,name\r1,Ann\r2,Bo\r", "", twoRows + "$"},
-		"Ctrl-Z":                {"id,name\r\n1,Ann\r\n2,Bo\r\n\x1a", "", twoRows + "$"},
-		"a stray CR":            {"who,note\r\nAnn,first\rsecond\r\n", "", "who string, note string\nAnn|first\rsecond$"},
+		"CR CR LF": {"id,name\r\r\n1,Ann\r\r\n2,Bo\r\r\n", "", twoRows + "$"},
+		"CR alone": {"id,name\r1,Ann\r2,Bo\r", "", twoRows + "$"},
+		"Ctrl-Z":   {"id,name\r\n1,Ann\r\n2,Bo\r\n\x1a", "", twoRows + "$"},
+		"a stray CR": {
+			"who,note\r\nAnn,first\rsecond\r\n", "", "who string, note string\nAnn|first\rsecond$",
+		},
 		"CR between rows":       {"a,b\n1,2\r3,4\n", "", "a line 2 has a carriage return"},
 		"CR in a single column": {"n\r\n100\r250\r375\r", "", "a line 2 has a carriage return"},
 		"CR among short rows":   {"a,b\n1\r3,4\n", "short_rows: pad", "a line 2 has a carriage return"},
@@ -30,11 +32,13 @@ func TestDialects(t *testing.T) {
 		"an escaped quote": {"id,note\n1,\"a 5\\\" nail\"\n", "", `a line 2: a quoted value…set read: {escape: '\'}`},
 		"and its setting":  {"id,note\n1,\"a 5\\\" nail\"\n", `escape: '\'`, "id int64, note string\n1|a 5\" nail$"},
 		"a dump":           {dump, "", "id int64, qty string…[backslash_escapes]"},
-		"a dump's setting": {dump, `escape: '\'`, "id int64, qty int64, note string\n1|NULL|one\ttwo\n2|7|C:\\tmp\n3|8|$"},
-		"comments":         {"#a\nid,name\n1,Ann\n# \"b\n2,Bo\n", "comment: '#'", twoRows + "$"},
-		"a late comment":   {"id,name\n1,Ann\n# b\n2,Bo\n", "", "a line 3 has 1 cell…{comment: '#'}"},
-		"iso-8859-1":       {"name\na\x81b\n", "encoding: iso-8859-1", "name string\na\u0081b$"},
-		"windows-1252":     {"name\na\x81b\n", "encoding: windows-1252", "a line 2 is not valid windows-1252"},
+		"a dump's setting": {
+			dump, `escape: '\'`, "id int64, qty int64, note string\n1|NULL|one\ttwo\n2|7|C:\\tmp\n3|8|$",
+		},
+		"comments":       {"#a\nid,name\n1,Ann\n# \"b\n2,Bo\n", "comment: '#'", twoRows + "$"},
+		"a late comment": {"id,name\n1,Ann\n# b\n2,Bo\n", "", "a line 3 has 1 cell…{comment: '#'}"},
+		"iso-8859-1":     {"name\na\x81b\n", "encoding: iso-8859-1", "name string\na\u0081b$"},
+		"windows-1252":   {"name\na\x81b\n", "encoding: windows-1252", "a line 2 is not valid windows-1252"},
 	})
 }
 
@@ -58,14 +62,18 @@ func TestFootersAndShortRows(t *testing.T) {
 	const rows = "id,name\n1,Ann\n2,Bo\n"
 	many := "id,name\n" + strings.Repeat("1,Ann\n", 200_000)
 	checkExamples(t, map[string]example{
-		"a total":                 {"id,n\na,1\nb,2\nTotal,3\n", "", "id string…[footer_rows]…{skip_footer: 1}"},
-		"a closing line":          {rows + "End\n", "", "a line 4 has 1 cell…{skip_footer: 1}"},
-		"empty lines after it":    {rows + "\nEnd\n\"2 rows\n\n,\n", "skip_footer: 2", twoRows + "\n"},
-		"a footer of all rows":    {rows, "skip_footer: 5", "id string, name string$"},
-		"a footer of many blocks": {many + strings.Repeat(strings.Repeat("x", 200)+"\n", 9000), "skip_footer: 9000", "id int64"},
-		"a short row":             {"a,b,c\n1,x,y\n2,x\n", "", "a line 3 has 2 cells, but line 1 has 3: if the missing"},
-		"padded":                  {"a,b,c\n1,x,y\n2,x\n3\n", "short_rows: pad", "a int64…\n2|x|NULL\n3|NULL|NULL$"},
-		"a long row":              {rows + "3,Cy,x\n", "short_rows: pad", "a line 4 has 3 cells"},
+		"a total":              {"id,n\na,1\nb,2\nTotal,3\n", "", "id string…[footer_rows]…{skip_footer: 1}"},
+		"a closing line":       {rows + "End\n", "", "a line 4 has 1 cell…{skip_footer: 1}"},
+		"empty lines after it": {rows + "\nEnd\n\"2 rows\n\n,\n", "skip_footer: 2", twoRows + "\n"},
+		"a footer of all rows": {rows, "skip_footer: 5", "id string, name string$"},
+		"a footer of many blocks": {
+			many + strings.Repeat(strings.Repeat("x", 200)+"\n", 9000), "skip_footer: 9000", "id int64",
+		},
+		"a short row": {
+			"a,b,c\n1,x,y\n2,x\n", "", "a line 3 has 2 cells, but line 1 has 3: if the missing",
+		},
+		"padded":     {"a,b,c\n1,x,y\n2,x\n3\n", "short_rows: pad", "a int64…\n2|x|NULL\n3|NULL|NULL$"},
+		"a long row": {rows + "3,Cy,x\n", "short_rows: pad", "a line 4 has 3 cells"},
 	})
 }
 

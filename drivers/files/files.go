@@ -91,7 +91,8 @@ func (f *Files) openInputs(ctx context.Context, paths []string) error {
 
 // each does some work for several items at once, and passes on the results in order.
 func each[Item, Result any](
-	ctx context.Context, width int, items []Item, work func(context.Context, Item) (Result, error), use func(Result) error,
+	ctx context.Context, width int, items []Item,
+	work func(context.Context, Item) (Result, error), use func(Result) error,
 ) error {
 	return cores.InOrder(ctx, width, func(ctx context.Context, start func(func() (Result, error)) error) error {
 		for _, item := range items {

@@ -28,11 +28,13 @@ func TestPackedFiles(t *testing.T) {
 	_ = tar.NewWriter(&tarred).WriteHeader(&tar.Header{Name: "a.csv"})
 	mixed := zipped("README.txt", "Hello", "day/2.csv", "id,name\n2,Bo\n", "day/1.csv.gz", gzipped("id,name\n1,Ann\n"))
 	checkExamples(t, map[string]example{
-		"bz2":                 {bz2, "", twoRows + "$"},
-		"zip":                 {zipped("a.csv", clean, "__MACOSX/._a.csv", "\x00", "empty/", ""), "", twoRows + "$"},
-		"members in order":    {mixed, "member: '*.csv*'", twoRows + "$"},
-		"no such member":      {mixed, "member: '*.json'", `a: no member matches "*.json"`},
-		"two formats":         {zipped("a.csv", clean, "b.json", "{}"), "", "a/a.csv is csv, but a/b.json is json…member"},
+		"bz2":              {bz2, "", twoRows + "$"},
+		"zip":              {zipped("a.csv", clean, "__MACOSX/._a.csv", "\x00", "empty/", ""), "", twoRows + "$"},
+		"members in order": {mixed, "member: '*.csv*'", twoRows + "$"},
+		"no such member":   {mixed, "member: '*.json'", `a: no member matches "*.json"`},
+		"two formats": {
+			zipped("a.csv", clean, "b.json", "{}"), "", "a/a.csv is csv, but a/b.json is json…member",
+		},
 		"a member's bad line": {zipped("a.csv", clean+"1,2,3\n"), "", "a/a.csv line 4 has 3 cells"},
 		"a zip in a zip":      {zipped("a.zip", zipped("a.csv", clean)), "", "a/a.zip: it is an archive inside"},
 		"a cut zip":           {zipped("a.csv", clean)[:60], "", "a: it starts as a zip archive"},
@@ -66,8 +68,10 @@ func workbook(t *testing.T, second string, rows ...[]any) string {
 func TestWorkbooks(t *testing.T) {
 	header, ann, bo := []any{"id", "name"}, []any{1, "Ann"}, []any{2, "Bo"}
 	checkExamples(t, map[string]example{
-		"a margin":   {workbook(t, "", header, ann, bo), "", twoRows + "$"},
-		"a title":    {workbook(t, "", []any{"Sales in March"}, nil, header, ann, bo), "", twoRows + "\n…row 3…{skip: 2}"},
+		"a margin": {workbook(t, "", header, ann, bo), "", twoRows + "$"},
+		"a title": {
+			workbook(t, "", []any{"Sales in March"}, nil, header, ann, bo), "", twoRows + "\n…row 3…{skip: 2}",
+		},
 		"empty rows": {workbook(t, "", header, ann, nil, bo), "", twoRows + "\n…[empty_rows]"},
 		"kept":       {workbook(t, "", header, ann, nil, bo), "keep_empty_rows: true", "id int64…\nNULL|NULL\n2|Bo$"},
 		"a footer":   {workbook(t, "", header, ann, bo, []any{"Total", 3}), "skip_footer: 1", twoRows + "$"},

@@ -39,7 +39,8 @@ func holdsJSON(t schema.Type) bool {
 	if t.Elem != nil {
 		return holdsJSON(*t.Elem)
 	}
-	return t.Kind == schema.JSON || slices.ContainsFunc(t.Fields, func(f schema.Field) bool { return holdsJSON(f.Type) })
+	isInField := func(f schema.Field) bool { return holdsJSON(f.Type) }
+	return t.Kind == schema.JSON || slices.ContainsFunc(t.Fields, isInField)
 }
 
 // pathOf returns the keys that lead from a row to a column's value.

@@ -30,6 +30,14 @@ func (p piece) release() {
 	}
 }
 
+// raw returns the text of all the rows, as it was written.
+func (p piece) raw() []byte {
+	if len(p.Rows) == 0 {
+		return nil
+	}
+	return p.Text[p.Rows[0].Raw.Start:p.Rows[len(p.Rows)-1].Raw.End]
+}
+
 // tailLines is how near the end of a file a row may be taken for a footer.
 const tailLines = 10
 
@@ -128,8 +136,8 @@ func (t *tail) end() error {
 // totalsReach is how many of the last lines are searched for a row of totals.
 const totalsReach = 3
 
-var totalLabel = regexp.MustCompile(`(?i)^\s*((grand |sub-?)?totals?( amount| général| general)?|totale|totaal|totalt|` +
-	`sum|summa|suma|(gesamt)?summe|gesamt|итого|合計|合计)\s*:?\s*$`)
+var totalLabel = regexp.MustCompile(`(?i)^\s*((grand |sub-?)?totals?( amount| général| general)?|totale|totaal|` +
+	`totalt|sum|summa|suma|(gesamt)?summe|gesamt|итого|合計|合计)\s*:?\s*$`)
 
 // isTotal reports whether a row starts with a label such as Total, and has no other words.
 func isTotal(block *grid.Block, row *grid.Row) bool {

@@ -38,11 +38,17 @@ func TestPublishedJSONIsCheckedAsItIsRead(t *testing.T) {
 		"a repeated key":        {`{"id":2,"who":null,"id":3}`, "", surprise},
 		"a broken row":          {then + "\n{\"id\":", "", surprise},
 		"junk after a row":      {then + " junk", "", surprise},
-		"bad rows set aside":    {"{\"id\":2,\"who\":null}\n{\"id\":3} junk\n{\"id\":4}", "on_bad_row: quarantine", columns + "2|NULL\n4|NULL"},
-		"a key of a bad row":    {"{\"id\":2}\n{\"who\":null,", "on_bad_row: quarantine", surprise},
-		"flattened":             {`{"id":2,"who":{"name":"Bo","tags":null}}`, "flatten: true", "id int64, who_name string, who_tags list<string>\n2|Bo|NULL"},
-		"no longer an object":   {then + "\n" + `{"who":7}`, "flatten: true", surprise},
-		"a repeated field":      {`{"id":2,"who":{"name":"a","tags":[],"name":"b"}}`, "flatten: true", surprise},
+		"bad rows set aside": {
+			"{\"id\":2,\"who\":null}\n{\"id\":3} junk\n{\"id\":4}", "on_bad_row: quarantine",
+			columns + "2|NULL\n4|NULL",
+		},
+		"a key of a bad row": {"{\"id\":2}\n{\"who\":null,", "on_bad_row: quarantine", surprise},
+		"flattened": {
+			`{"id":2,"who":{"name":"Bo","tags":null}}`, "flatten: true",
+			"id int64, who_name string, who_tags list<string>\n2|Bo|NULL",
+		},
+		"no longer an object": {then + "\n" + `{"who":7}`, "flatten: true", surprise},
+		"a repeated field":    {`{"id":2,"who":{"name":"a","tags":[],"name":"b"}}`, "flatten: true", surprise},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if got := result(t.Context(), published(t, c.read, then, c.now)); !strings.Contains(got, c.want) {
@@ -74,7 +80,8 @@ func TestAPublishedFileIsReadOnce(t *testing.T) {
 				t.Fatal(err)
 			}
 			rows, err := drivertest.Exported(t.Context(), input)
-			if isReadOnce := len(rows) == count+1; isReadOnce != c.isReadOnce || errors.Is(err, project.ErrNotAsPublished) {
+			isReadOnce := len(rows) == count+1
+			if isReadOnce != c.isReadOnce || errors.Is(err, project.ErrNotAsPublished) {
 				t.Errorf("got %d rows and %v", len(rows), err)
 			}
 		})

@@ -55,7 +55,8 @@ func (job *Job) tooManyQuarantined(count string, samples []Sample) error {
 		example = fmt.Sprintf(", such as %s: %s", samples[0].Row, samples[0].Reason)
 	}
 	return fmt.Errorf("%s would be quarantined%s; %w is %s, so it replaces no earlier export: "+
-		"mend the source or the settings, or raise the limit", count, example, errTooManyQuarantined, job.MaxQuarantined)
+		"mend the source or the settings, or raise the limit",
+		count, example, errTooManyQuarantined, job.MaxQuarantined)
 }
 
 func (job *Job) checkQuarantined(m *Manifest) error {

@@ -46,7 +46,8 @@ func expectConserved(t *testing.T, folder *drivertest.Folder, result export.Resu
 		t.Errorf("the quarantine has %v, want %v", ids, notFitting)
 	}
 	if result.Rows != 6 || result.Quarantined != 6 || result.Whole {
-		t.Errorf("the manifest has %d rows and %d quarantined, and whole: %t", result.Rows, result.Quarantined, result.Whole)
+		t.Errorf("the manifest has %d rows and %d quarantined, and whole: %t",
+			result.Rows, result.Quarantined, result.Whole)
 	}
 }
 

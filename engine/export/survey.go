@@ -170,7 +170,8 @@ func (s *surveyor) observeQuarantined(ctx context.Context, b *batch, c *conversi
 		rows = append(rows, report.Rows...)
 		if len(tally.Samples) == 0 && report.Count > 0 {
 			first := report.Samples[0]
-			sample(s.locate(ctx, b, first.Row), fmt.Sprintf("column %q: %s %s", first.Column, first.Value, first.Reason))
+			reason := fmt.Sprintf("column %q: %s %s", first.Column, first.Value, first.Reason)
+			sample(s.locate(ctx, b, first.Row), reason)
 		}
 	}
 	slices.Sort(rows)

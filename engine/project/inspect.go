@@ -73,8 +73,9 @@ func (e *Export) addQuarantined(tally export.Tally) {
 		return
 	}
 	first := tally.Samples[0]
-	f := schema.Finding{Severity: schema.Warning, Code: "quarantine", Message: fmt.Sprintf(
-		"%s would be quarantined, such as %s: %s", english.Plural(int(tally.Count), "row", ""), first.Row, first.Reason)}
+	rows := english.Plural(int(tally.Count), "row", "")
+	message := fmt.Sprintf("%s would be quarantined, such as %s: %s", rows, first.Row, first.Reason)
+	f := schema.Finding{Severity: schema.Warning, Code: "quarantine", Message: message}
 	if tally.Refused {
 		f.Fix = fmt.Sprintf("mend the source or the settings, or raise max_quarantined from %s",
 			e.planned.input.MaxQuarantined)

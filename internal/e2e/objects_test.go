@@ -12,7 +12,8 @@ func TestObjectsAreSources(t *testing.T) {
 	object := func(key string) string { return prefix + "/" + key + "?" + parameters }
 	write(t, filepath.Join(folder, "day1.csv"), "id,n\n1,1.50\n")
 	write(t, filepath.Join(folder, "day2.csv"), "id,n\n2,2.25\n")
-	typejig(t, folder, "export", "--source", "day?.csv", "--out", bucket, "--file-format", "csv", "--compression", "gzip")
+	typejig(t, folder, "export", "--source", "day?.csv", "--out", bucket,
+		"--file-format", "csv", "--compression", "gzip")
 	typejig(t, folder, "export", "--source", "day1.csv", "--out", bucket, "--name", "typed")
 
 	glob := object("day?/data/*.csv.gz")
@@ -36,7 +37,8 @@ func TestObjectsAreSources(t *testing.T) {
 
 	wantIn(t, failing(t, folder, "infer", object("*.json")), "*.json: no object matches")
 	wantIn(t, failing(t, folder, "infer", object("absent.csv")), "absent.csv")
-	if out := failing(t, folder, "export", "--source", "s3://key:hunter2@lake/a.csv"); strings.Contains(out, "hunter2") {
+	out := failing(t, folder, "export", "--source", "s3://key:hunter2@lake/a.csv")
+	if strings.Contains(out, "hunter2") {
 		t.Errorf("the message has the secret: %s", out)
 	}
 }

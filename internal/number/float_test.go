@@ -9,7 +9,9 @@ import (
 
 func TestDividingAgreesWithParsing(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	texts := []string{"9007199254740993", "4503599627370497.5", "9999999999999999999", "0.3", "1e-27", "0.99999999999999994"}
+	texts := []string{
+		"9007199254740993", "4503599627370497.5", "9999999999999999999", "0.3", "1e-27", "0.99999999999999994",
+	}
 	for range 100_000 {
 		float := math.Ldexp(random.Float64(), random.IntN(100)-40)
 		texts = append(texts,

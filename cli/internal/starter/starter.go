@@ -108,13 +108,15 @@ func Files(path string, flags project.Settings, exports []*project.Export) (file
 
 func readLines(flags project.Settings) ([]string, error) {
 	assignments := slices.Clone(flags.Read)
-	for _, own := range []string{"encoding=" + flags.Encoding, "locale=" + flags.Locale, "format=" + flags.InputFormat} {
-		key, value, _ := strings.Cut(own, "=")
-		isOutranked := slices.ContainsFunc(flags.Read, func(read string) bool { return strings.HasPrefix(read, key+"=") })
-		if value != "" && !isOutranked {
+	assign := func(key, value string) {
+		setsKey := func(read string) bool { return strings.HasPrefix(read, key+"=") }
+		if value != "" && !slices.ContainsFunc(flags.Read, setsKey) {
 			assignments = append(assignments, key+"="+strconv.Quote(value))
 		}
 	}
+	assign("encoding", flags.Encoding)
+	assign("locale", flags.Locale)
+	assign("format", flags.InputFormat)
 	text, err := yamlfile.Assigned("--read", assignments)
 	isLineEnd := func(r rune) bool { return r == '\n' }
 	return strings.FieldsFunc(strings.ReplaceAll(text, "${", "$${"), isLineEnd), err

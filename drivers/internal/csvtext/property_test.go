@@ -91,7 +91,9 @@ func TestWhatAWriterWroteComesBack(t *testing.T) {
 // carriage returns before a line feed, so the text has none.
 func TestAgainstEncodingCSV(t *testing.T) {
 	testenv.Property(t, func(t *rapid.T) {
-		parts := rapid.SampledFrom([]string{"a", "é", " ", ",", ",", "\n", `"`, `""`, `"x,y"`, "\"x\ny\"", `"x""y"`, `\`})
+		parts := rapid.SampledFrom([]string{
+			"a", "é", " ", ",", ",", "\n", `"`, `""`, `"x,y"`, "\"x\ny\"", `"x""y"`, `\`,
+		})
 		text := strings.Join(rapid.SliceOfN(parts, 0, 8).Draw(t, "text"), "")
 		theirs := csv.NewReader(strings.NewReader(text))
 		theirs.FieldsPerRecord = -1

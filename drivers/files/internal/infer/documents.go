@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -52,13 +53,16 @@ func NewDocuments(rules *Rules, shaping Shaping) *Documents {
 func (d *Documents) Observe(block *json.Block) error {
 	return block.Each(&d.decoder, func(line int64) error {
 		d.Rows++
-		switch err := d.observeObject(&d.root, position{isColumn: true}); err { //nolint:errorlint // none is wrapped
-		case errTooDeep, errTooWide, errTooManyKeys:
+		err := d.observeObject(&d.root, position{isColumn: true})
+		if err != nil && isPastLimit(err) {
 			return json.LineError{Line: line, Err: err}
-		default:
-			return err
 		}
+		return err
 	})
+}
+
+func isPastLimit(err error) bool {
+	return errors.Is(err, errTooDeep) || errors.Is(err, errTooWide) || errors.Is(err, errTooManyKeys)
 }
 
 // position is where in a row a value stands.
@@ -93,7 +97,8 @@ func (d *Documents) observe(v *value, at position) error {
 }
 
 func (d *Documents) observeString(v *value, quoted []byte, at position) {
-	if mayBeMarked := len(quoted) > 3 && (quoted[1] == '\\' || quoted[2] == '\\'); mayBeMarked && json.IsNonFinite(quoted) {
+	mayBeMarked := len(quoted) > 3 && (quoted[1] == '\\' || quoted[2] == '\\')
+	if mayBeMarked && json.IsNonFinite(quoted) {
 		v.sorts |= isNumber
 		v.numbers.traits |= nonFinite
 		return

@@ -142,7 +142,8 @@ func (v *value) quotesNonFinite(t schema.Type) bool {
 		}
 	}
 	if t.Kind == schema.Struct {
-		return slices.ContainsFunc(t.Fields, func(f schema.Field) bool { return v.fields[f.Name].quotesNonFinite(f.Type) })
+		quotesInField := func(f schema.Field) bool { return v.fields[f.Name].quotesNonFinite(f.Type) }
+		return slices.ContainsFunc(t.Fields, quotesInField)
 	}
 	return slices.ContainsFunc(v.inOrder, func(f *field) bool { return f.quotesNonFinite(t) })
 }

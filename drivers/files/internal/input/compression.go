@@ -20,7 +20,8 @@ const (
 	freeExpansion = 256 << 20
 )
 
-var errExpands = fmt.Errorf("it expands past the limit of %d MiB and %d times its size: if that is meant, unpack it first",
+var errExpands = fmt.Errorf(
+	"it expands past the limit of %d MiB and %d times its size: if that is meant, unpack it first",
 	freeExpansion>>20, maxExpansion)
 
 // bzip2Start is followed by the mark of a block, or of the end.
