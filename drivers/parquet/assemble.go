@@ -14,7 +14,7 @@ const (
 	// slotBytes is about what a vector spends on any value, NULL included.
 	slotBytes = 8
 	// maxListBytes ends a list that a few bytes of a file would grow until memory ran out.
-	maxListBytes = 256 << 20
+	maxListBytes = 100 << 20
 )
 
 var errLongList = fmt.Errorf("a list is larger than the limit of %d MiB", maxListBytes>>20)

@@ -1,7 +1,6 @@
 package parquet
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/binary"
 	"errors"
@@ -9,6 +8,7 @@ import (
 	"io"
 
 	"github.com/apache/arrow-go/v18/parquet/metadata"
+	"github.com/apache/thrift/lib/go/thrift"
 
 	"github.com/typejig/typejig/engine/export"
 )
@@ -96,28 +96,29 @@ const maxGroupDepth = 512
 // vetSchema readies a footer for arrow-go, which panics at a logical type that is newer than itself. It hides
 // those types, so that the older annotation or the physical type counts, and returns the places of their columns.
 func vetSchema(footer []byte) (unknownTypes map[int]bool, err error) {
-	r := &thriftReader{in: bufio.NewReader(bytes.NewReader(footer))}
+	unread := bytes.NewBuffer(footer)
+	r := newThriftReader(unread)
 	for field := range r.fields() {
-		if field.id == footerSchema && field.kind == thriftList {
-			return vetElements(r, footer)
+		if field.id == footerSchema && field.kind == thrift.LIST {
+			return vetElements(r, unread)
 		}
-		r.skip(field.kind)
+		r.skip(field)
 	}
 	return nil, notWhole(errors.New("its footer has no schema"))
 }
 
-func vetElements(r *thriftReader, footer []byte) (unknownTypes map[int]bool, err error) {
+func vetElements(r *thriftReader, unread *bytes.Buffer) (unknownTypes map[int]bool, err error) {
 	unknownTypes = map[int]bool{}
 	var awaited []int32 // how many more children each open group has
 	column := -1
-	for range r.elements() {
+	for left := r.length(); left > 0 && r.err == nil; left-- {
 		if len(awaited) == 1 {
 			column++
 		}
 		if len(awaited) > 0 {
 			awaited[len(awaited)-1]--
 		}
-		children, hidden := vetElement(r, footer)
+		children, hidden := vetElement(r, unread)
 		if hidden {
 			unknownTypes[column] = true
 		}
@@ -134,18 +135,20 @@ func vetElements(r *thriftReader, footer []byte) (unknownTypes map[int]bool, err
 	return unknownTypes, nil
 }
 
-func vetElement(r *thriftReader, footer []byte) (children int32, hidden bool) {
+func vetElement(r *thriftReader, unread *bytes.Buffer) (children int32, hidden bool) {
+	fromField := unread.Bytes()
 	for field := range r.fields() {
 		switch {
 		case field.id == elementChildren:
 			children = r.count(field)
-		case field.id == elementLogicalType && field.kind == thriftStruct:
+		case field.id == elementLogicalType && field.kind == thrift.STRUCT:
 			if hidden = !readLogicalType(r) && r.err == nil; hidden {
-				hide(footer[field.offset:])
+				hide(fromField)
 			}
 		default:
-			r.skip(field.kind)
+			r.skip(field)
 		}
+		fromField = unread.Bytes()
 	}
 	return children, hidden
 }
@@ -154,17 +157,17 @@ func readLogicalType(r *thriftReader) (known bool) {
 	for member := range r.fields() {
 		if member.id != logicalTime && member.id != logicalTimestamp {
 			known = member.id > 0 && member.id <= lastLogicalType && member.id != logicalReserved
-			r.skip(member.kind)
+			r.skip(member)
 			continue
 		}
 		for field := range r.fields() {
 			if field.id != momentUnit {
-				r.skip(field.kind)
+				r.skip(field)
 				continue
 			}
 			for unit := range r.fields() {
 				known = unit.id > 0 && unit.id <= lastTimeUnit
-				r.skip(unit.kind)
+				r.skip(unit)
 			}
 		}
 	}

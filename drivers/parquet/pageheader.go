@@ -38,46 +38,32 @@ func readPageHeader(r *thriftReader) (h pageHeader) {
 		case 3:
 			h.storedSize = r.count(field)
 		case 4:
-			h.hasChecksum, h.checksum = true, uint32(r.signed())
-		case 5:
+			h.hasChecksum, h.checksum = true, uint32(r.integer(field))
+		case 5, 7:
 			h.readV1(r)
-		case 7:
-			h.readDictionary(r)
 		case 8:
 			h.readV2(r)
 		default:
-			r.skip(field.kind)
+			r.skip(field)
 		}
 	}
 	return h
 }
 
+// readV1 also reads the header of a dictionary, which begins alike.
 func (h *pageHeader) readV1(r *thriftReader) {
 	for field := range r.fields() {
-		switch field.id {
-		case 1:
+		switch {
+		case field.id == 1:
 			h.count = r.count(field)
-		case 2:
+		case field.id == 2:
 			h.encoding = pq.Encoding(r.count(field))
-		case 3:
+		case field.id == 3 && h.kind == dataPageV1:
 			h.definitionEncoding = pq.Encoding(r.count(field))
-		case 4:
+		case field.id == 4 && h.kind == dataPageV1:
 			h.repetitionEncoding = pq.Encoding(r.count(field))
 		default:
-			r.skip(field.kind)
-		}
-	}
-}
-
-func (h *pageHeader) readDictionary(r *thriftReader) {
-	for field := range r.fields() {
-		switch field.id {
-		case 1:
-			h.count = r.count(field)
-		case 2:
-			h.encoding = pq.Encoding(r.count(field))
-		default:
-			r.skip(field.kind)
+			r.skip(field)
 		}
 	}
 }
@@ -94,9 +80,9 @@ func (h *pageHeader) readV2(r *thriftReader) {
 		case 6:
 			h.repetitionBytes = r.count(field)
 		case 7:
-			h.isUncompressed = field.kind == thriftFalse
+			h.isUncompressed = !r.truth()
 		default:
-			r.skip(field.kind)
+			r.skip(field)
 		}
 	}
 }

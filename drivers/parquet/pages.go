@@ -96,8 +96,8 @@ func (p *pages) next() error {
 }
 
 func (p *pages) readStored() (h pageHeader, stored []byte, err error) {
-	r := thriftReader{in: p.in}
-	switch h = readPageHeader(&r); {
+	r := newThriftReader(p.in)
+	switch h = readPageHeader(r); {
 	case r.err != nil:
 		return h, nil, r.err
 	case int64(h.storedSize) > p.length:

@@ -58,7 +58,7 @@ func TestBatchesAreBoundedByDecodedBytes(t *testing.T) {
 
 func TestOneListIsLimited(t *testing.T) {
 	const list = `pa.ListArray.from_arrays([0, 5000], pa.DictionaryArray.from_arrays([0] * 5000, ["x" * 200_000]))`
-	fromPyarrow(t, `{"v": `+list+`}`, "").expectFailure(t, `column "v": a list is larger than the limit of 256 MiB`)
+	fromPyarrow(t, `{"v": `+list+`}`, "").expectFailure(t, `column "v": a list is larger than the limit of 100 MiB`)
 }
 
 func BenchmarkReadOwnPart(b *testing.B) {
