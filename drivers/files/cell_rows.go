@@ -20,6 +20,8 @@ type tally struct {
 	totalLines int64
 	// These are the first lines with a cell \N, and with a value where there was taken to be no column.
 	escapedNullLine, spareLine int64
+	// surplusLine is the first that ends in more delimiters than most others.
+	surplusLine int64
 }
 
 // add takes the tally of later rows.
@@ -28,6 +30,7 @@ func (t *tally) add(later tally) {
 	t.emptyRows += later.emptyRows
 	t.escapedNullLine = cmp.Or(t.escapedNullLine, later.escapedNullLine)
 	t.spareLine = cmp.Or(t.spareLine, later.spareLine)
+	t.surplusLine = cmp.Or(t.surplusLine, later.surplusLine)
 }
 
 // rowFindings say which rows were not taken as they might have been meant.
@@ -43,9 +46,13 @@ func (f *cellFile) rowFindings(t tally) (findings []schema.Finding) {
 		warn("footer_rows", fmt.Sprintf("to leave it out, set read: {skip_footer: %d}", t.totalLines),
 			"the file ends in what looks like a row of totals, which is exported as data")
 	}
-	if t.escapedNullLine > 0 && f.written.Escape == 0 && !f.isSheet() {
+	if t.escapedNullLine > 0 && f.written.Escape == 0 {
 		warn("backslash_escapes", `if the file is a database's dump, set read: {escape: '\'}`,
 			`line %d has \N, which is read as that text and not as NULL`, t.escapedNullLine)
+	}
+	if t.surplusLine > 0 {
+		warn("surplus_cells", orQuarantine, "line %d ends in more delimiters than most lines; "+
+			"if one of them is part of a value, the values after it are in the wrong columns", t.surplusLine)
 	}
 	if t.spareLine > 0 {
 		warn("new_column", "review it with typejig diff, and publish again",
@@ -65,6 +72,7 @@ func (f *cellFile) eachRow(
 	p piece, use func(cells []grid.Cell, line int64) error, setAside func(badRow) error,
 ) (t tally, err error) {
 	mayBeInvalid := !f.isSheet() && !utf8.Valid(p.raw())
+	mayHaveEscapedNull := !f.isSheet() && bytes.Contains(p.raw(), []byte(escapedNull))
 	takeEmpty := func(cells []grid.Cell, line int64) error {
 		if !f.KeepEmptyRows {
 			t.emptyRows++
@@ -90,6 +98,12 @@ func (f *cellFile) eachRow(
 		switch fault := f.faultOf(p.Block, row, mayBeInvalid); {
 		case fault == sound:
 			t.rows++
+			if t.surplusLine == 0 && f.hasOddSurplus(cells) {
+				t.surplusLine = row.Line
+			}
+			if mayHaveEscapedNull && t.escapedNullLine == 0 && f.hasEscapedNull(p.Block, cells) {
+				t.escapedNullLine = row.Line
+			}
 			err = use(cells[:min(len(cells), f.width())], row.Line)
 		case f.setsRowsAside:
 			err = setAside(badRow{piece: p, Row: row, fault: fault})
@@ -98,6 +112,21 @@ func (f *cellFile) eachRow(
 		}
 	}
 	return t, err
+}
+
+// escapedNull is how databases dump NULL.
+const escapedNull = `\N`
+
+func (f *cellFile) hasEscapedNull(block *grid.Block, cells []grid.Cell) bool {
+	return slices.ContainsFunc(cells, func(cell grid.Cell) bool {
+		text := block.Bytes(cell.Span)
+		return string(text) == escapedNull && !f.isNull(cell.Kind, text)
+	})
+}
+
+// hasOddSurplus reports whether a line has more cells than the header, though most lines have not.
+func (f *cellFile) hasOddSurplus(cells []grid.Cell) bool {
+	return len(cells) > f.width() && !f.RowsAreWider && !f.isSheet()
 }
 
 func (f *cellFile) givesNoRow(block *grid.Block, row *grid.Row) bool {
@@ -150,6 +179,8 @@ func (f *cellFile) faultOf(block *grid.Block, row *grid.Row, mayBeInvalid bool) 
 	case row.HasReturn && (len(cells) != width || width == 1 || f.padsShortRows):
 		return strayReturn
 	case row.Fault == grid.TooWide, len(cells) > width && slices.ContainsFunc(cells[width:], hasValue):
+		return tooManyCells
+	case f.setsRowsAside && f.hasOddSurplus(cells):
 		return tooManyCells
 	case len(cells) < width && !f.padsShortRows && !f.isSheet() && !f.endsInDelimiter(len(cells)):
 		return tooFewCells

@@ -109,7 +109,7 @@ func (f *cellFile) checkHead() error {
 		return f.in.Faultf("line %d: %s: %s", line, brokenQuote, f.quoteAdvice([]byte(written)))
 	case f.IsDoubtful && f.Titles > 0:
 		return f.in.Faultf("starts with a %s that may be a title or data: if it is data, set read: {header: false}; "+
-			"if %[1]s %[2]d is the header, set read: {skip: %[3]d}", f.unit(), line, line-1)
+			"if %s %d is the header, set read: {skip: %d}", f.unit(), f.unit(), line, line-1)
 	case f.IsDoubtful:
 		return f.in.Faultf("%s %d has only its first cell, so it may be data or the header: "+
 			"set read: {header: false} or {header: true}", f.unit(), line)
@@ -148,23 +148,16 @@ func (f *cellFile) observePiece(p piece) (observed, error) {
 	defer p.release()
 	result := observed{columns: f.takeEvidence()}
 	columns := *result.columns
-	var nullLine int64
-	observeRow := func(cells []grid.Cell, line int64) error {
+	observeRow := func(cells []grid.Cell, _ int64) error {
 		for i, cell := range cells {
-			text := p.Bytes(cell.Span)
-			if f.isNull(cell.Kind, text) {
-				continue
-			}
-			columns[i].Observe(cell.Kind, text, f.rules)
-			if string(text) == `\N` && nullLine == 0 {
-				nullLine = line
+			if text := p.Bytes(cell.Span); !f.isNull(cell.Kind, text) {
+				columns[i].Observe(cell.Kind, text, f.rules)
 			}
 		}
 		return nil
 	}
 	var err error
 	result.tally, err = f.eachRow(p, observeRow, func(badRow) error { return nil })
-	result.escapedNullLine = nullLine
 	return result, err
 }
 
@@ -229,7 +222,7 @@ func (f *cellFile) endsInDelimiter(place int) bool {
 func (f *cellFile) headFindings() (findings []schema.Finding) {
 	if f.Titles > 0 {
 		message := fmt.Sprintf("the header is on %s %d, and what stands above it is skipped", f.unit(), f.First.Line)
-		fix := fmt.Sprintf("to confirm that, set read: {skip: %d}", f.First.Line-1)
+		fix := fmt.Sprintf("to confirm that, set read: {skip: %d}; if the header is higher up, skip less", f.First.Line-1)
 		findings = append(findings, warning(f.in.Name, "title_rows", message, fix))
 	}
 	if !f.HasHeader && f.Header == nil && f.width() > 0 {

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"bytes"
 	"context"
 	"slices"
 	"strings"
@@ -82,30 +83,39 @@ func (r *cellReading) appendCells(block *grid.Block, cells []grid.Cell, columns 
 		switch {
 		case r.isNull(kind, text):
 			columns[i].AppendNull()
-		case kind == grid.Written || kind == grid.Number || kind == grid.Bool:
-			columns[i].AppendBytes(text)
+		case kind == grid.Text:
+			appendSheetText(text, columns[i])
+		case kind == grid.Error:
+			appendValueless(text, reasonOfError(text), columns[i])
 		default:
-			appendSheetText(kind, text, columns[i])
+			columns[i].AppendBytes(text)
 		}
 	}
 	return size
 }
 
-// appendSheetText appends a sheet's cell that JSON has no type for but the string.
-func appendSheetText(kind grid.Kind, text []byte, column *vector.Vector) {
-	reason := "is an error in the workbook"
-	if len(text) > 0 && text[0] == '=' {
-		reason = "is a formula whose result the workbook has not stored"
+// appendSheetText quotes a sheet's text as JSON, which sets it apart from its numbers and dates.
+func appendSheetText(text []byte, column *vector.Vector) {
+	quoted, err := jsontext.AppendQuote(column.Bytes, text)
+	if err != nil {
+		appendValueless(text, "is not valid Unicode", column)
+		return
 	}
-	if kind != grid.Error {
-		quoted, err := jsontext.AppendQuote(column.Bytes, text)
-		if err == nil {
-			column.Bytes = quoted
-			column.EndBytes()
-			return
-		}
-		reason = "is not valid Unicode"
+	column.Bytes = quoted
+	column.EndBytes()
+}
+
+func reasonOfError(text []byte) string {
+	switch {
+	case bytes.HasPrefix(text, []byte("=")):
+		return "is a formula whose result the workbook has not stored"
+	case bytes.HasPrefix(text, []byte("#")):
+		return "is an error in the workbook"
 	}
+	return "is formatted as a date or a time, but is no real one"
+}
+
+func appendValueless(text []byte, reason string, column *vector.Vector) {
 	column.AppendForeign(string(text), reason)
 	column.Rejects[len(column.Rejects)-1].Fix = "mend the cell and save the workbook, or list it under read.null_values"
 }

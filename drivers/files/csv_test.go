@@ -24,14 +24,20 @@ func TestLineEndings(t *testing.T) {
 func TestDialects(t *testing.T) {
 	const dump = "id\tqty\tnote\n1\t\\N\tone\\ttwo\n2\t7\tC:\\\\tmp\n3\t8\t\n"
 	checkExamples(t, map[string]example{
-		"colons":           {"id::name\n1::Ann\n2::Bo\n", "", twoRows + "$"},
-		"tildes and a bar": {"id~|~name\n1~|~Ann\n2~|~Bo\n", "", twoRows + "$"},
-		"a named one":      {"id<>name\n1<>Ann\n2<>Bo\n", "delimiter: <>", twoRows + "$"},
-		"colons in values": {"symbol\nstd::map\nstd::set\n", "", "symbol string\nstd::map\nstd::set$"},
-		"Excel's hint":     {"sep=;\nid;name\n1;Ann\n2;Bo\n", "", twoRows + "$"},
-		"an escaped quote": {"id,note\n1,\"a 5\\\" nail\"\n", "", `a line 2: a quoted value…set read: {escape: '\'}`},
-		"and its setting":  {"id,note\n1,\"a 5\\\" nail\"\n", `escape: '\'`, "id int64, note string\n1|a 5\" nail$"},
-		"a dump":           {dump, "", "id int64, qty string…[backslash_escapes]"},
+		"colons":               {"id::name\n1::Ann\n2::Bo\n", "", twoRows + "$"},
+		"tildes and a bar":     {"id~|~name\n1~|~Ann\n2~|~Bo\n", "", twoRows + "$"},
+		"a named one":          {"id<>name\n1<>Ann\n2<>Bo\n", "delimiter: <>", twoRows + "$"},
+		"doubled bars":         {"id||name\n1||Ann\n2||Bo\n", "", twoRows + "$"},
+		"an empty column":      {"1||x\n2||y\n", "", "column_1 …\n1|NULL|x\n2|NULL|y\n"},
+		"and no header":        {"a||x\nb||y\n", "header: false", "column_1 …\na|NULL|x\nb|NULL|y$"},
+		"decimal commas":       {"52,52;13,40\n48,13;11,58\n", "header: false", "column_1 …\n52.52|13.40\n48.13|11.58$"},
+		"and names":            {"Kurz, Ute;7,25\nLi, Bo;1,50\n", "header: false", "column_1 …\nKurz, Ute|7.25\nLi, Bo|1.50$"},
+		"semicolons in values": {"1,a;b,x\n2,c;d,y\n", "header: false", "column_1 …\n1|a;b|x\n2|c;d|y$"},
+		"colons in values":     {"symbol\nstd::map\nstd::set\n", "", "symbol string\nstd::map\nstd::set$"},
+		"Excel's hint":         {"sep=;\nid;name\n1;Ann\n2;Bo\n", "", twoRows + "$"},
+		"an escaped quote":     {"id,note\n1,\"a 5\\\" nail\"\n", "", `a line 2: a quoted value…set read: {escape: '\'}`},
+		"and its setting":      {"id,note\n1,\"a 5\\\" nail\"\n", `escape: '\'`, "id int64, note string\n1|a 5\" nail$"},
+		"a dump":               {dump, "", "id int64, qty string…[backslash_escapes]"},
 		"a dump's setting": {
 			dump, `escape: '\'`, "id int64, qty int64, note string\n1|NULL|one\ttwo\n2|7|C:\\tmp\n3|8|$",
 		},
@@ -50,6 +56,10 @@ func TestHeaders(t *testing.T) {
 			summary + "Day;Memo;Payee;Ref;Amount;\n20.10.2018;rent;Z;r;-9,00;\n", "",
 			"Day date, Memo string, Payee string, Ref string, Amount decimal(18,2)\n2018-10-20|…{skip: 5}",
 		},
+		"a padded title of two lines": {
+			"Report,,\nDate:,2024-01-01,\n,,\nid,name,n\n1,Ann,5\n", "", "id int64…\n1|Ann|5\n…{skip: 3}",
+		},
+		"sparse first rows":   {"al,,\nbo,,\ncy,x,y\ndi,z,w\n", "", "a …if line 3 is the header, set read: {skip: 2}"},
 		"a delimiter ends it": {"id,name,\n1,Ann\n2,Bo\n", "", twoRows + "$"},
 		"a sparse first row":  {"alice,,\nbob,x,y\ncy,z,w\n", "", "a …{header: false}"},
 		"and its setting":     {"alice,,\nbob,x,y\n", "header: false", "column_1 …\nalice|NULL|NULL\nbob|x|y$"},
@@ -65,6 +75,7 @@ func TestFootersAndShortRows(t *testing.T) {
 		"a total":              {"id,n\na,1\nb,2\nTotal,3\n", "", "id string…[footer_rows]…{skip_footer: 1}"},
 		"a closing line":       {rows + "End\n", "", "a line 4 has 1 cell…{skip_footer: 1}"},
 		"empty lines after it": {rows + "\nEnd\n\"2 rows\n\n,\n", "skip_footer: 2", twoRows + "\n"},
+		"a comment in it":      {rows + "End\n# 2 rows\n", "skip_footer: 2, comment: '#'", twoRows + "$"},
 		"a footer of all rows": {rows, "skip_footer: 5", "id string, name string$"},
 		"a footer of many blocks": {
 			many + strings.Repeat(strings.Repeat("x", 200)+"\n", 9000), "skip_footer: 9000", "id int64",
@@ -72,8 +83,11 @@ func TestFootersAndShortRows(t *testing.T) {
 		"a short row": {
 			"a,b,c\n1,x,y\n2,x\n", "", "a line 3 has 2 cells, but line 1 has 3: if the missing",
 		},
-		"padded":     {"a,b,c\n1,x,y\n2,x\n3\n", "short_rows: pad", "a int64…\n2|x|NULL\n3|NULL|NULL$"},
-		"a long row": {rows + "3,Cy,x\n", "short_rows: pad", "a line 4 has 3 cells"},
+		"padded":                    {"a,b,c\n1,x,y\n2,x\n3\n", "short_rows: pad", "a int64…\n2|x|NULL\n3|NULL|NULL$"},
+		"a delimiter ends each row": {"id,name\n1,Ann,\n2,Bo,\n", "on_bad_row: quarantine", twoRows + "$"},
+		"or just one":               {rows + "3,,\n", "", twoRows + "\n3|NULL\n…[surplus_cells]…line 4"},
+		"which is set aside":        {rows + "3,,\n", "on_bad_row: quarantine", twoRows + "$"},
+		"a long row":                {rows + "3,Cy,x\n", "short_rows: pad", "a line 4 has 3 cells"},
 	})
 }
 
@@ -90,6 +104,18 @@ func TestSpellings(t *testing.T) {
 		"mixed scales":      {"v\n1.1\n1.25\n", "", "v decimal(18,2)\n1.10\n1.25$"},
 		"one bad date":      {"d\n2024-01-10\n2024-01-11\nn/a\n", "", "d string…[mostly_dates]…null_values"},
 	})
+}
+
+func TestOneFilesDecimalCommaDoesNotRegroupAnothers(t *testing.T) {
+	const commas = "k;v\nc;1,5\n"
+	for other, want := range map[string]string{
+		"k,v\na,1.500\n": "k string, v string\nc|1,5\na|1.500\n",
+		"k;v\na;1.500\n": "k string, v decimal(18,1)\nc|1.5\na|1500.0",
+	} {
+		if got := result(t.Context(), request(t, "", commas, other)); !strings.HasPrefix(got, want) {
+			t.Errorf("beside %q, got %q", other, got)
+		}
+	}
 }
 
 func TestSettingsThatCannotBe(t *testing.T) {

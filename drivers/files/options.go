@@ -71,6 +71,7 @@ func isChosen(key, value, choice string) (bool, error) {
 
 func (o options) parseWritten() (sniff.Written, error) {
 	w := sniff.Written{Delimiter: strings.ReplaceAll(o.Delimiter, `\t`, "\t"), Comment: o.Comment, Skip: o.Skip}
+	w.HasNoHeader = o.Header != nil && !*o.Header
 	if strings.EqualFold(o.Delimiter, "tab") || (o.Delimiter == "" && strings.EqualFold(o.Format, "tsv")) {
 		w.Delimiter = "\t"
 	}

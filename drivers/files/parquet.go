@@ -38,6 +38,9 @@ func (p *parquetFormat) survey(_ context.Context, in *input.Input) (file, error)
 }
 
 func (f *parquetFile) join() (own summary, err error) {
+	if err := checkUnits(f.format.columns, f.own); err != nil {
+		return own, err
+	}
 	f.format.columns, own.names = mergeColumns(f.format.columns, f.own)
 	own.rows = f.rows
 	f.own = nil
@@ -60,6 +63,24 @@ func (f *parquetFile) read(ctx context.Context, scan export.Scan, rows *export.R
 		}
 		return err
 	})
+}
+
+// checkUnits refuses durations whose counts mean something else in each file.
+func checkUnits(known, added []schema.Column) error {
+	isDuration := func(c schema.Column) bool { return strings.HasPrefix(c.Native, "duration[") }
+	for _, c := range added {
+		if !isDuration(c) {
+			continue
+		}
+		hasOtherUnit := func(other schema.Column) bool {
+			return isDuration(other) && other.Native != c.Native && strings.EqualFold(other.Name, c.Name)
+		}
+		if i := slices.IndexFunc(known, hasOtherUnit); i >= 0 {
+			return fmt.Errorf("column %q is %s, but in an earlier file %s: export them apart, or write them in one unit",
+				c.Name, c.Native, known[i].Native)
+		}
+	}
+	return nil
 }
 
 // mergeColumns matches a file's columns to those so far by name, ignoring case.

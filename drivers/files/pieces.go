@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/typejig/typejig/drivers/internal/csvtext"
 	"github.com/typejig/typejig/drivers/internal/grid"
 )
 
@@ -53,6 +54,9 @@ func (f *cellFile) eachPiece(ctx context.Context, use func(piece) error) (totalL
 			block := spareBlocks.Get().(*grid.Block)
 			if err := reader.Read(block); errors.Is(err, io.EOF) {
 				piece{Block: block}.release()
+				if text, isCSV := reader.(*csvtext.Reader); isCSV { // a comment is a line of the footer too
+					t.lastLine = max(t.lastLine, text.LastLeftOut())
+				}
 				return t.end()
 			} else if err != nil {
 				return cmp.Or(t.passOn(len(t.held)), err) // an earlier row's fault comes first

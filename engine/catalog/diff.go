@@ -177,7 +177,11 @@ func (all *changes) compareSources(old, now schema.Table) {
 	}
 	oldColumns, nowColumns := byName(old.Columns), byName(now.Columns)
 	for _, c := range old.Columns {
-		all.note(Safe, "source", c.Name, describeSource(c), describeSource(nowColumns[c.Name]))
+		class := Safe
+		if dependsOnNative(nowColumns[c.Name]) {
+			class = Breaking
+		}
+		all.note(class, "source", c.Name, describeSource(c), describeSource(nowColumns[c.Name]))
 	}
 	for _, c := range now.Columns {
 		if _, known := oldColumns[c.Name]; !known {

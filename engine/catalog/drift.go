@@ -131,7 +131,7 @@ func (d *drift) compare(m schema.Mapping, now schema.Column) schema.Mapping {
 		d.refuseNewNesting(m, now, was.Name)
 		return m
 	}
-	hasOtherNative := d.today.Kind.IsDatabase() && was.Native != now.Native
+	hasOtherNative := (d.today.Kind.IsDatabase() || dependsOnNative(now)) && was.Native != now.Native
 	if spell(m.Source.Type) != spell(now.Type) || hasOtherNative {
 		d.changed(schema.Error, was.Name, "it was published as %s, and is now %s",
 			describeSource(was), describeSource(now))
@@ -140,6 +140,9 @@ func (d *drift) compare(m schema.Mapping, now schema.Column) schema.Mapping {
 	}
 	return m
 }
+
+// dependsOnNative reports whether only a column's native type says what its values mean, as a duration's unit does.
+func dependsOnNative(c schema.Column) bool { return c.Advice != nil && c.Advice.Code == "native_type" }
 
 // refuseNewNesting keeps objects and arrays from leaving as the text of what was published as a JSON string.
 func (d *drift) refuseNewNesting(m schema.Mapping, now schema.Column, path string) {

@@ -182,8 +182,11 @@ func (n *node) convert(in *vector.Vector, i int, out *vector.Vector) bool {
 }
 
 // takesForeign reports whether the mapping says how to read a value that is stored as another kind than its column's.
-func (n *node) takesForeign() bool {
+func (n *node) takesForeign(reject vector.Reject) bool {
 	m := n.mapping
+	if reject.Fix != "" {
+		return slices.Contains(m.Conversion.NullValues, reject.Text)
+	}
 	return m.Type.Kind != m.Source.Type.Kind || len(m.Conversion.TrueValues) > 0
 }
 
@@ -203,7 +206,7 @@ func (n *node) convertNull(in *vector.Vector, i int, out *vector.Vector) bool {
 	at := out.Len()
 	if len(in.Rejects) > 0 {
 		if reject, found := in.RejectAt(i); found {
-			if reject.Foreign && !n.takesForeign() {
+			if reject.Foreign && !n.takesForeign(reject) {
 				foreign := &problem{reason: reject.Reason, fix: cmp.Or(reject.Fix, foreignFix(n.mapping.Type.Kind))}
 				return n.settle(foreign, quote([]byte(reject.Text)), at, out)
 			}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/typejig/typejig/engine/schema"
 	"github.com/typejig/typejig/engine/vector"
+	"github.com/typejig/typejig/internal/ascii"
 )
 
 var (
@@ -43,10 +44,7 @@ func (n *node) jsonTextStep() (step, error) {
 
 func (n *node) jsonParser() (parser, error) {
 	if n.mapping.Type.Kind == schema.JSON {
-		if n.mapping.Source.Type.Kind != schema.String {
-			return parseJSON, nil
-		}
-		return jsonStringParser(n.mapping.Conversion), nil
+		return n.jsonKeeper(), nil
 	}
 	if n.mapping.Type.Kind.IsNested() {
 		members, err := n.members(schema.JSONForm)
@@ -59,6 +57,29 @@ func (n *node) jsonParser() (parser, error) {
 		return newJSONSplitter().objectParser(n.mapping.Source.Type, members), nil
 	}
 	return jsonScalarParser(n.mapping)
+}
+
+// jsonKeeper returns the parser of a JSON value that stays one.
+func (n *node) jsonKeeper() parser {
+	parse := parseJSON
+	if n.mapping.Source.Type.Kind == schema.String {
+		parse = jsonStringParser(n.mapping.Conversion)
+	}
+	var quoted []byte
+	return func(text []byte, out *vector.Vector) *problem {
+		if isBareMoment(text) {
+			quoted, _ = jsontext.AppendQuote(quoted[:0], text) // it is ASCII
+			text = quoted
+		}
+		return parse(text, out)
+	}
+}
+
+// isBareMoment finds a workbook's date, time or duration among JSON values: no number has its - or : after a digit.
+func isBareMoment(text []byte) bool {
+	text = bytes.TrimPrefix(text, []byte("-"))
+	digits := ascii.LeadingDigits(text)
+	return digits > 0 && digits < len(text) && (text[digits] == '-' || text[digits] == ':')
 }
 
 // jsonStringParser makes JSON of JSON strings. One that holds the text of an object or an array gives that,
@@ -101,6 +122,14 @@ func jsonScalarParser(m schema.Mapping) (parser, error) {
 		parseOther, _ = fixedParser(m.Type, "")
 		parseOther = withNullValues(parseOther, m.Conversion)
 	}
+	if m.Type.Kind.IsNumber() && m.Source.Type.Kind == schema.Bool {
+		parseOther = withTruthsAs("1", "0", parseOther)
+	}
+	if m.Type.Kind.IsTemporal() && m.Conversion.Mask != "" {
+		if parseOther, err = withBareMoments(m, parseOther); err != nil {
+			return nil, err
+		}
+	}
 	var plain []byte
 	return func(text []byte, out *vector.Vector) *problem {
 		if len(text) == 0 || text[0] != '"' {
@@ -112,6 +141,18 @@ func jsonScalarParser(m schema.Mapping) (parser, error) {
 		}
 		return parseString(plain, out)
 	}, nil
+}
+
+// withBareMoments keeps a mask, which is for text, away from a workbook's dates.
+func withBareMoments(m schema.Mapping, parseOther parser) (parser, error) {
+	m.Conversion.Mask = isoMask
+	parseMoment, err := textParser(m)
+	return func(text []byte, out *vector.Vector) *problem {
+		if isBareMoment(text) {
+			return parseMoment(text, out)
+		}
+		return parseOther(text, out)
+	}, err
 }
 
 // jsonSplitter takes one level of an array or object apart.

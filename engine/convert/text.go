@@ -31,6 +31,9 @@ func textParser(m schema.Mapping) (parse parser, err error) {
 		if syntax, err = numberSyntax(settings); err == nil {
 			parse = guardNumbers(numberParser(m.Type, syntax), m)
 		}
+		if m.Source.Type.Kind == schema.Bool {
+			parse = withTruthsAs("1", "0", parse)
+		}
 	case to == schema.Bool:
 		parse, err = boolParser(settings)
 	case to == schema.Binary:
@@ -188,6 +191,20 @@ func boolParser(settings schema.Conversion) (parser, error) {
 		}
 		return neither
 	}, nil
+}
+
+// withTruthsAs respells the true and false of a file's bool column.
+func withTruthsAs(yes, no string, parse parser) parser {
+	forTrue, forFalse := []byte(yes), []byte(no)
+	return func(text []byte, out *vector.Vector) *problem {
+		switch word := bytes.TrimSpace(text); {
+		case bytes.EqualFold(word, []byte("true")):
+			text = forTrue
+		case bytes.EqualFold(word, []byte("false")):
+			text = forFalse
+		}
+		return parse(text, out)
+	}
 }
 
 func without(values, unwanted []string) []string {

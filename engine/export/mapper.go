@@ -23,6 +23,8 @@ type Input struct {
 	TextEncoding string
 	// MaxQuarantined is how many rows may be set aside.
 	MaxQuarantined QuarantineLimit
+	// HidesBadRows keeps the text of unparsable rows out of the quarantine, even if the layout drops nothing.
+	HidesBadRows bool
 }
 
 // scan asks for the layout's source columns, and then the key's that are dropped, by which misfits name their rows.

@@ -33,7 +33,7 @@ type entryColumn struct {
 
 func newEntryWriter(in Input, source string) *entryWriter {
 	layout := in.Layout
-	w := &entryWriter{source: source, dropsValues: len(layout.Columns) < len(layout.Source.Columns)}
+	w := &entryWriter{source: source, dropsValues: in.HidesBadRows || len(layout.Columns) < len(layout.Source.Columns)}
 	for _, m := range layout.Columns {
 		column := entryColumn{name: m.Source.Name, spell: sourceSpeller(m), dropsFields: dropsFields(m)}
 		if column.dropsFields {

@@ -3,6 +3,7 @@ package profile
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/typejig/typejig/engine/schema"
@@ -12,6 +13,10 @@ import (
 type drop struct {
 	*layer
 	required bool
+}
+
+func (a attachment) mayHide() bool {
+	return a.outside == "" && slices.ContainsFunc(a.rules, func(r *rule) bool { return isTrue(r.layer.target.Drop) })
 }
 
 // origins are the keys that a flattened or renumbered column came from. Only rules that drop see them.

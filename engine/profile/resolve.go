@@ -38,6 +38,8 @@ type Result struct {
 	Findings []schema.Finding
 	// Traces explain each source column and nested field, dropped ones included.
 	Traces []Trace
+	// MayHide is set if a profile in scope has a rule that drops, whether or not it has matched.
+	MayHide bool
 
 	usage usage
 }
@@ -70,6 +72,7 @@ func resolve(request Request, subject subject) *Result {
 	required, requiredFindings := attach(request.Required, true, subject)
 	r.attached = slices.Concat(own, required)
 	r.Findings = slices.Concat(request.Table.Findings, ownFindings, requiredFindings)
+	r.MayHide = slices.ContainsFunc(r.attached, attachment.mayHide)
 	r.compileOverrides()
 	r.tieToFeed()
 	for _, source := range request.Table.Columns {

@@ -32,6 +32,8 @@ type decision struct {
 
 	findings findings
 	changes  []catalog.Change
+	// mayHide is as in profile.Result, for today's profiles of a published export.
+	mayHide bool
 }
 
 // decide gives an export its layout: the published one where the catalog rules, or else the profiles'.
@@ -53,7 +55,7 @@ func (d *decision) decide(use Use, named bool) (*resolved, error) {
 		layout, drift := d.published.Apply(d.source.table)
 		d.reviewCatalog()
 		found := slices.Concat(d.source.table.Findings, drift)
-		return d.byCatalog(&profile.Result{Layout: layout, Findings: found}), nil
+		return d.byCatalog(&profile.Result{Layout: layout, Findings: found, MayHide: d.mayHide}), nil
 	}
 	return nil, nil
 }
@@ -107,6 +109,7 @@ func (d *decision) reviewCatalog() {
 	}
 	request.Table = d.published.SourceLike(d.source.table, d.readOptionsOf(d.entry).NullValues)
 	result := profile.Resolve(request)
+	d.mayHide = result.MayHide
 	faults = slices.DeleteFunc(append(faults, result.Findings...), d.awaitsNewColumn)
 	lacksProfile := slices.ContainsFunc(faults, func(f schema.Finding) bool { return f.Code == "missing_profile" })
 	if d.rules.absent != nil || lacksProfile {

@@ -63,6 +63,10 @@ func (p *Project) chooseInput(r *resolved, source *described, found *findings) e
 		return input
 	}
 	input.Reader = source.reader
+	// JSON has no header, so a broken row may have keys that no rule has seen.
+	mayHaveUnseenKeys := r.result.MayHide && source.table.Kind == schema.JSONSource
+	isNewColumn := func(f schema.Finding) bool { return f.Code == "new_column" }
+	input.HidesBadRows = mayHaveUnseenKeys || slices.ContainsFunc(r.result.Findings, isNewColumn)
 	input.Chunking = chooseChunking(r, source.table, found)
 	if r.database != nil {
 		input.Query = r.entry.Query

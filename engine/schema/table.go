@@ -27,7 +27,7 @@ type Form string
 const (
 	TypedForm  Form = ""       // values of the column's type
 	TextForm   Form = "text"   // text as someone wrote it, such as a CSV cell
-	JSONForm   Form = "json"   // the text of a JSON value
+	JSONForm   Form = "json"   // the text of a JSON value, or a workbook's date or time as bare ISO 8601
 	BinaryForm Form = "binary" // the bytes of a value whose type is the source's own
 )
 

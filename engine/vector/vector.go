@@ -59,7 +59,7 @@ type Reject struct {
 	Reason string
 	// Foreign is set for a value that the source stores as another kind than its column's, even if its text would fit.
 	Foreign bool
-	// Fix, if set, says how to keep a Foreign value.
+	// Fix is set for a Foreign value that no type can keep, and says what to do instead.
 	Fix string
 }
 

@@ -66,6 +66,9 @@ func (r *Reader) Read(block *grid.Block) error {
 	}
 }
 
+// LastLeftOut returns the latest line that was a comment or skipped, or 0.
+func (r *Reader) LastLeftOut() int64 { return r.scanner.lastLeftOut }
+
 // EndsInReturn reports whether the first line of a file ends in a carriage return alone.
 func EndsInReturn(start []byte, quote byte) bool {
 	isQuoted, hasReturn := false, false

@@ -37,6 +37,8 @@ type scanner struct {
 	// line is the one at which the next stretch starts.
 	line      int64
 	isTooLong bool
+	// lastLeftOut is the latest line that was a comment, or skipped.
+	lastLeftOut int64
 
 	// These are of the stretch. isLast is set if the file ends with it.
 	text   []byte
@@ -83,6 +85,7 @@ func (s *scanner) scanLine(start int) (next int, isWhole bool) {
 	isComment := s.Comment != "" && hasPrefix(s.text[start:], s.Comment)
 	if isComment || s.line <= int64(s.Skip) {
 		if _, next, isWhole = s.findLineEnd(start); isWhole {
+			s.lastLeftOut = s.line
 			s.line++
 		}
 		return next, isWhole

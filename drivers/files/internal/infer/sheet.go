@@ -15,11 +15,15 @@ type Sheet struct {
 	byName  map[string]*namedCells
 	// semicolons is set if a file has the delimiter of countries that write decimal commas.
 	semicolons bool
+	// otherDelimiters is set if a file has another one than the comma.
+	otherDelimiters bool
 }
 
 type namedCells struct {
 	Cells
 	name string
+	// hasPoints is set if a file with commas between its cells, read alone, has decimal points here.
+	hasPoints bool
 }
 
 // NewSheet returns a sheet with no columns.
@@ -33,12 +37,15 @@ func (s *Sheet) Has(name string) bool { return s.byName[strings.ToLower(name)] !
 // Add takes a column of a file that has a delimiter.
 func (s *Sheet) Add(name string, cells *Cells, delimiter string) {
 	s.semicolons = s.semicolons || delimiter == ";"
+	s.otherDelimiters = s.otherDelimiters || delimiter != ","
 	key := strings.ToLower(name)
 	if s.byName[key] == nil {
 		s.byName[key] = &namedCells{name: name}
 		s.columns = append(s.columns, s.byName[key])
 	}
-	s.byName[key].Merge(cells)
+	column := s.byName[key]
+	column.Merge(cells)
+	column.hasPoints = column.hasPoints || (delimiter == "," && cells.numbers.haveDecimalPoints())
 }
 
 // Columns returns the columns as the files so far show them.
@@ -49,6 +56,11 @@ func (s *Sheet) Columns() []schema.Column {
 	columns := make([]schema.Column, len(s.columns))
 	for i, cells := range s.columns {
 		c := s.column(&cells.Cells, commaCountry)
+		if cells.hasPoints && s.otherDelimiters && s.rules.locale == "" && c.Spelling.GroupingSymbol == "." {
+			c = advised("ambiguous_number", "some files write its decimals with a point and others with a comma, "+
+				"so they stay text", "export them apart, or set read.locale if one locale is right for all")
+			c.Native = "text"
+		}
 		if c.Type.Kind != schema.String {
 			c.Spelling.Trim = cells.padded
 			if cells.blank {

@@ -39,6 +39,9 @@ func (s *styled) firstStyle(rules *Rules) int {
 	return -1
 }
 
+// haveDecimalPoints reports whether the first style reads the values, and finds decimals in them.
+func (s *styled) haveDecimalPoints() bool { return s[0].areNumbers() && s[0].scale > 0 }
+
 // needDecimalComma reports whether only the second style reads the values, and finds decimals in them.
 func (s *styled) needDecimalComma() bool {
 	return !s[0].areNumbers() && s[1].areNumbers() && s[1].scale > 0

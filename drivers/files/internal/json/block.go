@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -212,6 +213,9 @@ func judge(d *Decoder, row []byte, err error, keys map[string]bool) (fault Fault
 	}
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		return Malformed, "it is cut off"
+	}
+	if message := err.Error(); strings.Contains(message, "escape sequence") || strings.Contains(message, "surrogate") {
+		return Malformed, "it has a broken escape" // the message quotes the value, which may be one to drop
 	}
 	return Malformed, err.Error()
 }

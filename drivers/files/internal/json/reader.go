@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"regexp"
 
 	"github.com/typejig/typejig/drivers/internal/grid"
 	"github.com/typejig/typejig/drivers/internal/window"
@@ -42,7 +43,7 @@ func (r *Reader) Read(block *Block) error {
 	size := cmp.Or(r.BlockBytes, grid.BlockBytes)
 	if !r.isStarted {
 		r.isStarted = true
-		if first := r.skipSpace(); first == '[' || r.records != "" {
+		if first := r.skipSpace(); (first == '[' && !r.startsWithLogLine()) || r.records != "" {
 			r.arrays = newArrays(r.text, r.line, r.records)
 		}
 	}
@@ -50,6 +51,14 @@ func (r *Reader) Read(block *Block) error {
 		return r.arrays.read(block, size)
 	}
 	return r.readRun(block, size)
+}
+
+// logLine is one such as "[INFO] start", above a line that starts an object.
+var logLine = regexp.MustCompile(`^\[[^\s{\]][^\n]*\n\{`)
+
+func (r *Reader) startsWithLogLine() bool {
+	text, _ := r.text.Peek(1 << 10) // an error stays for the next call
+	return logLine.Match(text)
 }
 
 // skipSpace returns the first byte that is no space, or 0.

@@ -21,6 +21,9 @@ var (
 	excelHint = regexp.MustCompile(`^(?i)"?sep=([^"\r\n])"?\r*\n`)
 	// rareDelimiter is one such as :: or ~|~, or a control character that is meant for the purpose.
 	rareDelimiter = regexp.MustCompile(`[~|^:!*@]{2,5}|[\x01\x1f]`)
+	// decimalComma is a number such as 12,50, and tightComma one that is not a comma of prose.
+	decimalComma = regexp.MustCompile(`^\s*[-+]?[\d.]+,\d+\s*$`)
+	tightComma   = regexp.MustCompile(`,($|[^ ])`)
 )
 
 // Written is what the user has said of how a CSV file is written. Zero and nil mean nothing.
@@ -29,6 +32,7 @@ type Written struct {
 	Quote              *byte
 	Escape             byte
 	Skip               *int
+	HasNoHeader        bool
 }
 
 // dialect returns the one that a delimiter gives.
@@ -122,17 +126,36 @@ func (h head) bestSplit() split {
 			continue
 		}
 		s := h.splitBy(delimiter)
-		isBetter := s.agreeing > best.agreeing || (s.agreeing == best.agreeing && s.width > best.width)
+		isWider := s.width > best.width && (delimiter != "," || !best.explainsCommas())
+		isBetter := s.agreeing > best.agreeing || (s.agreeing == best.agreeing && isWider)
 		if isDefault || (isBetter && !s.isIncidental()) {
 			best = s
 		}
 	}
 	for _, delimiter := range h.rareDelimiters() {
-		if s := h.splitBy(delimiter); s.outranks(best) {
+		s := h.splitBy(delimiter)
+		// Only a header shows that || does not stand around an empty cell.
+		isDoubled := strings.Trim(delimiter, best.Delimiter) == ""
+		mayHaveHeader := !h.HasNoHeader && len(s.records) > 0 && !slices.ContainsFunc(s.records[0].Cells, isData)
+		if s.outranks(best) && (!isDoubled || mayHaveHeader) {
 			best = s
 		}
 	}
 	return best
+}
+
+// explainsCommas reports whether the cells have decimal commas, and no others but those of prose.
+func (s split) explainsCommas() (hasDecimals bool) {
+	for _, record := range s.records {
+		for _, cell := range record.Cells {
+			isDecimal := decimalComma.MatchString(cell)
+			if !isDecimal && tightComma.MatchString(cell) {
+				return false
+			}
+			hasDecimals = hasDecimals || isDecimal
+		}
+	}
+	return hasDecimals
 }
 
 // rareDelimiters returns the first few that stand near the top.

@@ -30,6 +30,8 @@ type Head struct {
 	IsDoubtful bool
 	// OtherHeader is the line of a wider record that may be the header, if First is not.
 	OtherHeader int64
+	// RowsAreWider is set if most rows have more cells than First, as when a delimiter ends each of them.
+	RowsAreWider bool
 }
 
 // table is a file's first records, and the count of cells that its rows seem to have.
@@ -97,7 +99,7 @@ func (t table) findHead(known Known) (head Head) {
 		head.Titles, head.IsDoubtful = t.titles()
 	}
 	first, rows := t.records[head.Titles], t.records[head.Titles+1:]
-	head.First = first
+	head.First, head.RowsAreWider = first, areWider(rows, first)
 	isEvident := namesAColumn(first, rows)
 	head.HasHeader = head.Titles > 0 || isEvident || !slices.ContainsFunc(first.Cells, dataCell.MatchString)
 	head.IsDoubtful = head.IsDoubtful || (head.HasHeader && !isEvident && namesOnlyTheFirst(first, rows))
@@ -110,6 +112,16 @@ func (t table) findHead(known Known) (head Head) {
 		}
 	}
 	return head
+}
+
+func areWider(rows []Record, first Record) bool {
+	wider := 0
+	for _, row := range rows {
+		if len(row.Cells) > len(first.Cells) {
+			wider++
+		}
+	}
+	return 2*wider > len(rows)
 }
 
 // titles counts the records above the header. It finds none unless what
@@ -131,14 +143,30 @@ func (t table) titles() (count int, isDoubtful bool) {
 	switch {
 	case t.width == 1 && isSetApart && isEvident:
 		return at, false
-	case t.width == 1 || slices.ContainsFunc(header.Cells, isData):
+	case t.width == 1:
 		return 0, false
+	case slices.ContainsFunc(header.Cells, isData):
+		return t.titlesWithData(), false
 	case isSetApart || isEvident:
 		return at, false
 	case !areSparse || len(rows) == 0:
 		return 0, false
 	}
 	return at, len(above[0].Cells) == t.width && !readsAsTitle(above[0], header)
+}
+
+// titlesWithData counts titles such as "Date:,2024-01-01," if an empty line and an evident header follow them.
+func (t table) titlesWithData() int {
+	at := slices.IndexFunc(t.records, func(r Record) bool { return r.filled() >= t.width })
+	if at <= 0 {
+		return 0
+	}
+	header := t.records[at]
+	isSetApart := header.Line > t.records[at-1].Line+1
+	if !isSetApart || slices.ContainsFunc(header.Cells, isData) || !namesAColumn(header, t.records[at+1:]) {
+		return 0
+	}
+	return at
 }
 
 // comments counts the first records if they start with #, and a header evidently follows them.

@@ -25,6 +25,8 @@ const (
 	lastYear     = 9999
 	// maxDays keeps the hours of a duration within the nine digits that an interval may have.
 	maxDays = 1_000_000_000/24 - 1
+	// fewestDaysOfDate, in 1927, is where a number that shows only its time of day is a date and no longer a duration.
+	fewestDaysOfDate = 10_000
 
 	// Excel keeps 15 digits of a number, which leaves ten decimals for a date of our time. A time that was computed
 	// from such dates is no more exact than they are.
@@ -58,6 +60,8 @@ func appendSerial(text []byte, serial float64, shown format, system dateSystem) 
 	switch {
 	case isTimeOfDay && (shown == timeFormat || shown == dateOrTimeFormat):
 		return appendClock(text, 0, clock), grid.Moment
+	case shown == timeFormat && days >= fewestDaysOfDate && !isNegative:
+		shown = dateTimeFormat
 	case shown == timeFormat || shown == elapsedFormat:
 		if isNegative {
 			text = append(text, '-')

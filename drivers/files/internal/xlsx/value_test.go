@@ -48,6 +48,7 @@ var cellCases = []struct{ name, cell, want string }{
 	{"time", `<c s="3"><v>0.60416666666666663</v></c>`, "moment 14:30:00"},
 	{"time zero", `<c s="3"><v>0</v></c>`, "moment 00:00:00"},
 	{"time of a whole day", `<c s="3"><v>1</v></c>`, "duration 24:00:00"},
+	{"time that hides a date", `<c s="3"><v>45366.5</v></c>`, "moment 2024-03-15T12:00:00"},
 	{"negative time", `<c s="3"><v>-0.25</v></c>`, "duration -06:00:00"},
 	{"elapsed", `<c s="4"><v>1.5208333333333333</v></c>`, "duration 36:30:00"},
 	{"elapsed within a day", `<c s="4"><v>0.5</v></c>`, "duration 12:00:00"},

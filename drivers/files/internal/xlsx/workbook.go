@@ -88,7 +88,8 @@ func (w *Workbook) find(name string) (sheet, error) {
 	}
 	i := slices.IndexFunc(w.sheets, func(s sheet) bool { return s.name == name })
 	if i < 0 {
-		i = slices.IndexFunc(w.sheets, func(s sheet) bool { return strings.EqualFold(s.name, name) })
+		isAlike := func(s sheet) bool { return strings.EqualFold(strings.TrimSpace(s.name), strings.TrimSpace(name)) }
+		i = slices.IndexFunc(w.sheets, isAlike)
 	}
 	if i < 0 {
 		return sheet{}, fmt.Errorf("the workbook has no sheet %q; %s", name, suggest.Hint(name, w.worksheetNames()))
