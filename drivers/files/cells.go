@@ -222,7 +222,8 @@ func (f *cellFile) endsInDelimiter(place int) bool {
 func (f *cellFile) headFindings() (findings []schema.Finding) {
 	if f.Titles > 0 {
 		message := fmt.Sprintf("the header is on %s %d, and what stands above it is skipped", f.unit(), f.First.Line)
-		fix := fmt.Sprintf("to confirm that, set read: {skip: %d}; if the header is higher up, skip less", f.First.Line-1)
+		const confirm = "to confirm that, set read: {skip: %d}; if the header is higher up, skip less"
+		fix := fmt.Sprintf(confirm, f.First.Line-1)
 		findings = append(findings, warning(f.in.Name, "title_rows", message, fix))
 	}
 	if !f.HasHeader && f.Header == nil && f.width() > 0 {

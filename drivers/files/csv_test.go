@@ -24,20 +24,28 @@ func TestLineEndings(t *testing.T) {
 func TestDialects(t *testing.T) {
 	const dump = "id\tqty\tnote\n1\t\\N\tone\\ttwo\n2\t7\tC:\\\\tmp\n3\t8\t\n"
 	checkExamples(t, map[string]example{
-		"colons":               {"id::name\n1::Ann\n2::Bo\n", "", twoRows + "$"},
-		"tildes and a bar":     {"id~|~name\n1~|~Ann\n2~|~Bo\n", "", twoRows + "$"},
-		"a named one":          {"id<>name\n1<>Ann\n2<>Bo\n", "delimiter: <>", twoRows + "$"},
-		"doubled bars":         {"id||name\n1||Ann\n2||Bo\n", "", twoRows + "$"},
-		"an empty column":      {"1||x\n2||y\n", "", "column_1 …\n1|NULL|x\n2|NULL|y\n"},
-		"and no header":        {"a||x\nb||y\n", "header: false", "column_1 …\na|NULL|x\nb|NULL|y$"},
-		"decimal commas":       {"52,52;13,40\n48,13;11,58\n", "header: false", "column_1 …\n52.52|13.40\n48.13|11.58$"},
-		"and names":            {"Kurz, Ute;7,25\nLi, Bo;1,50\n", "header: false", "column_1 …\nKurz, Ute|7.25\nLi, Bo|1.50$"},
+		"colons":           {"id::name\n1::Ann\n2::Bo\n", "", twoRows + "$"},
+		"tildes and a bar": {"id~|~name\n1~|~Ann\n2~|~Bo\n", "", twoRows + "$"},
+		"a named one":      {"id<>name\n1<>Ann\n2<>Bo\n", "delimiter: <>", twoRows + "$"},
+		"doubled bars":     {"id||name\n1||Ann\n2||Bo\n", "", twoRows + "$"},
+		"an empty column":  {"1||x\n2||y\n", "", "column_1 …\n1|NULL|x\n2|NULL|y\n"},
+		"and no header":    {"a||x\nb||y\n", "header: false", "column_1 …\na|NULL|x\nb|NULL|y$"},
+		"decimal commas": {
+			"52,52;13,40\n48,13;11,58\n", "header: false", "column_1 …\n52.52|13.40\n48.13|11.58$",
+		},
+		"and names": {
+			"Kurz, Ute;7,25\nLi, Bo;1,50\n", "header: false", "column_1 …\nKurz, Ute|7.25\nLi, Bo|1.50$",
+		},
 		"semicolons in values": {"1,a;b,x\n2,c;d,y\n", "header: false", "column_1 …\n1|a;b|x\n2|c;d|y$"},
 		"colons in values":     {"symbol\nstd::map\nstd::set\n", "", "symbol string\nstd::map\nstd::set$"},
 		"Excel's hint":         {"sep=;\nid;name\n1;Ann\n2;Bo\n", "", twoRows + "$"},
-		"an escaped quote":     {"id,note\n1,\"a 5\\\" nail\"\n", "", `a line 2: a quoted value…set read: {escape: '\'}`},
-		"and its setting":      {"id,note\n1,\"a 5\\\" nail\"\n", `escape: '\'`, "id int64, note string\n1|a 5\" nail$"},
-		"a dump":               {dump, "", "id int64, qty string…[backslash_escapes]"},
+		"an escaped quote": {
+			"id,note\n1,\"a 5\\\" nail\"\n", "", `a line 2: a quoted value…set read: {escape: '\'}`,
+		},
+		"and its setting": {
+			"id,note\n1,\"a 5\\\" nail\"\n", `escape: '\'`, "id int64, note string\n1|a 5\" nail$",
+		},
+		"a dump": {dump, "", "id int64, qty string…[backslash_escapes]"},
 		"a dump's setting": {
 			dump, `escape: '\'`, "id int64, qty int64, note string\n1|NULL|one\ttwo\n2|7|C:\\tmp\n3|8|$",
 		},

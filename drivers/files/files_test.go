@@ -72,10 +72,14 @@ func TestWorkbooks(t *testing.T) {
 		"a title": {
 			workbook(t, "", []any{"Sales in March"}, nil, header, ann, bo), "", twoRows + "\n…row 3…{skip: 2}",
 		},
-		"empty rows":          {workbook(t, "", header, ann, nil, bo), "", twoRows + "\n…[empty_rows]"},
-		"kept":                {workbook(t, "", header, ann, nil, bo), "keep_empty_rows: true", "id int64…\nNULL|NULL\n2|Bo$"},
-		"a footer":            {workbook(t, "", header, ann, bo, []any{"Total", 3}), "skip_footer: 1", twoRows + "$"},
-		"a range":             {workbook(t, "", header, ann, bo, []any{3, "Cy", "note"}), "range: B1:C3", twoRows + "$"},
+		"empty rows": {workbook(t, "", header, ann, nil, bo), "", twoRows + "\n…[empty_rows]"},
+		"kept": {
+			workbook(t, "", header, ann, nil, bo), "keep_empty_rows: true", "id int64…\nNULL|NULL\n2|Bo$",
+		},
+		"a footer": {workbook(t, "", header, ann, bo, []any{"Total", 3}), "skip_footer: 1", twoRows + "$"},
+		"a range": {
+			workbook(t, "", header, ann, bo, []any{3, "Cy", "note"}), "range: B1:C3", twoRows + "$",
+		},
 		"two sheets":          {workbook(t, "More", header, ann, bo), "", twoRows + "\n…[other_sheets]…\"More\""},
 		"the second":          {workbook(t, "More", header, ann, bo), "sheet: More", "n int64\n7$"},
 		"a space in its name": {workbook(t, "B ", header, ann, bo), "sheet: B", "n int64\n7$"},

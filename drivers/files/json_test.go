@@ -20,11 +20,13 @@ func TestJSON(t *testing.T) {
 		"a broken line":      {broken, "", "a line 2 is not valid JSON…on_bad_row"},
 		"leaves no trace":    {broken, "on_bad_row: quarantine", twoRows + "$"},
 		"a log's first line": {"[INFO] start\n" + broken, "on_bad_row: quarantine", twoRows + "$"},
-		"a broken escape":    {`{"a":"\ud83djo@example.com"}`, "", "a line 1 is not valid JSON: it has a broken escape;"},
-		"a broken array":     {`[{"a":1},{"a":}]`, "on_bad_row: quarantine", "a line 1 is not valid JSON"},
-		"NaN":                {"{\"x\":1.5}\n{\"x\":NaN}\n{\"x\":-Infinity}", "", "x float64\n1.5\nNaN\n-Infinity$"},
-		"the word NaN":       {`{"x":"NaN"}`, "", "x string\nNaN$"},
-		"NaN within json":    {`{"x":[NaN,"a"]}`, "", "x list<json>…they become strings"},
+		"a broken escape": {
+			`{"a":"\ud83djo@example.com"}`, "", "a line 1 is not valid JSON: it has a broken escape;",
+		},
+		"a broken array":  {`[{"a":1},{"a":}]`, "on_bad_row: quarantine", "a line 1 is not valid JSON"},
+		"NaN":             {"{\"x\":1.5}\n{\"x\":NaN}\n{\"x\":-Infinity}", "", "x float64\n1.5\nNaN\n-Infinity$"},
+		"the word NaN":    {`{"x":"NaN"}`, "", "x string\nNaN$"},
+		"NaN within json": {`{"x":[NaN,"a"]}`, "", "x list<json>…they become strings"},
 		"flattened null_values": {
 			"{\"a\":{\"n\":1}}\n{\"a\":{\"n\":\"n/a\"}}", "flatten: true, null_values: [n/a]", "a_n int64\n1\nNULL$",
 		},

@@ -76,7 +76,7 @@ func checkUnits(known, added []schema.Column) error {
 			return isDuration(other) && other.Native != c.Native && strings.EqualFold(other.Name, c.Name)
 		}
 		if i := slices.IndexFunc(known, hasOtherUnit); i >= 0 {
-			return fmt.Errorf("column %q is %s, but in an earlier file %s: export them apart, or write them in one unit",
+			return fmt.Errorf("column %q is %s, but in an earlier file %s: export them apart, or give them one unit",
 				c.Name, c.Native, known[i].Native)
 		}
 	}
