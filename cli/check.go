@@ -36,11 +36,7 @@ func check(in *invocation) error {
 	if in.Sample < 0 || (in.Sample > 0 && !in.Data) {
 		return usagef("--sample takes a number of rows, and needs --data")
 	}
-	use := project.Published
-	if len(in.Flags.Profiles)+len(in.Flags.Columns) > 0 { // a trial, which the catalog has no say in
-		use = project.Fresh
-	}
-	exports, err := in.Resolve(in.ctx, use, in.args...)
+	exports, err := in.Check(in.ctx, in.args...)
 	if err != nil {
 		return err
 	}
@@ -58,7 +54,7 @@ func check(in *invocation) error {
 		err = report.CheckJSON(in.stdout, exports)
 	case "html":
 		targets, _ := in.Targets() // Resolve has had them
-		err = report.CheckHTML(in.stdout, exports, targets)
+		err = report.CheckHTML(in.stdout, exports, targets, project.CoverageOf(exports))
 	default:
 		report.Check(in.stdout, exports, in.TypeReport || len(exports) == 1)
 	}

@@ -42,7 +42,7 @@ func explain(in *invocation) error {
 		report.Findings(in.stderr, exports)
 		return errReported
 	}
-	if len(exports) > 1 && len(in.args) == 0 {
+	if len(exports) > 1 && (len(in.args) == 0 || e.Name != in.args[0]) {
 		return usagef("name the export to explain, such as %s", e.Name)
 	}
 	isStale := e.Published && len(e.Changes) > 0

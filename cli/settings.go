@@ -42,6 +42,7 @@ type settings struct {
 	Destructive bool             `koanf:"destructive"`
 	Port        int              `koanf:"port"`
 	NoBrowser   bool             `koanf:"no-browser"`
+	Ignore      []string         `koanf:"ignore"`
 	To          string           `koanf:"to"`
 }
 
@@ -78,14 +79,20 @@ func readSettings(flags *pflag.FlagSet) (s settings, err error) {
 	if err := k.Unmarshal("", &s); err != nil {
 		return s, err
 	}
-	// An empty list is a choice of its own here.
-	if len(s.Flags.OmitSchema) == 0 {
-		s.Flags.OmitSchema = nil
-		if flags.Changed("omit-schema") {
-			s.Flags.OmitSchema = []string{}
-		}
-	}
+	s.Flags.OmitSchema = emptyOnlyIfGiven(s.Flags.OmitSchema, flags.Changed("omit-schema"))
+	s.Flags.PrimaryKey = emptyOnlyIfGiven(s.Flags.PrimaryKey, flags.Changed("primary-key"))
 	return s, nil
+}
+
+// emptyOnlyIfGiven is for the flags whose empty list is a choice of its own.
+func emptyOnlyIfGiven(list []string, isGiven bool) []string {
+	switch {
+	case len(list) > 0:
+		return list
+	case isGiven:
+		return []string{}
+	}
+	return nil
 }
 
 // addChoice adds a flag that takes one of a few words.
@@ -117,6 +124,7 @@ func addExportFlags(command *cobra.Command) {
 	addSourceFlags(command)
 	addMappingFlags(command)
 	flags := command.Flags()
+	flags.StringSlice("primary-key", nil, "the `columns` of the primary key, in place of the source's; '' for none")
 	flags.String("out", "", "the `folder`, or s3://, gs:// or azblob:// URL, that holds the exports (default out)")
 	addChoice(command, "mode", "read a table as one snapshot, or in short queries", "full", "chunked")
 	flags.StringSlice("chunk-by-key", nil, "the `columns` of the unique key that cuts chunks (default the primary key)")

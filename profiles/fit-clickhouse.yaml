@@ -1,4 +1,6 @@
 description: Lists and structs that may be NULL become JSON, because ClickHouse's Array and Tuple cannot be
+match_on: effective
+include: [valid-names]
 rules:
   - name: nullable-nesting
     match: {type: [list, struct], when: nullable}

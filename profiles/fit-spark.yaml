@@ -1,14 +1,18 @@
-description: UUIDs, times and decimals that Spark cannot hold become text
+description: UUIDs, times and decimals that Spark cannot hold become text; names change
+match_on: effective
+include: [spark-names]
 rules:
   - name: wide-decimals
     match: {type: decimal, when: "precision > 38"}
-    target: {type: string}
+    target: {type: string, accept: [key_type_change]}
   - name: uuid
     match: {type: uuid}
     target: {type: string(36), accept: [key_type_change]}
   - name: time
     match: {type: time}
-    target: {type: string(15)}
+    target: {type: string(15), accept: [key_type_change]}
 tests:
   - column: {name: big, type: "decimal(70,2)"}
     expect: {type: string}
+  - column: {name: ids, type: list<uuid>}
+    expect: {type: list<string(36)>}

@@ -12,11 +12,19 @@ import (
 	"github.com/typejig/typejig/engine/schema"
 )
 
-const formatVersion = 1
+// An entry has the later version only if it needs it. A reader of the first would export a redacted column as it is,
+// and know nothing of added columns, rewritten text or a target schema.
+const (
+	firstVersion  = 1
+	latestVersion = 2
+)
 
 // Entry is an export's published layout.
 type Entry struct {
 	Name, Namespace, TargetTable string
+	TargetSchema                 string
+	// OwnName is the name that the export would have had, if it is named after its target table instead.
+	OwnName string
 	// From is the source as the project names it, without secrets.
 	From string
 	// View and Qualified say that the table is a view, and that it is found only with its schema.
@@ -26,14 +34,16 @@ type Entry struct {
 
 // file is an Entry as JSON.
 type file struct {
-	Version     int      `json:"version"`
-	Name        string   `json:"name"`
-	Namespace   string   `json:"namespace,omitempty"`
-	TargetTable string   `json:"target_table"`
-	Comment     string   `json:"comment,omitempty"`
-	PrimaryKey  []string `json:"primary_key,omitempty"`
-	Columns     []column `json:"columns"`
-	Source      source   `json:"source"`
+	Version      int      `json:"version"`
+	Name         string   `json:"name"`
+	OwnName      string   `json:"own_name,omitempty"`
+	Namespace    string   `json:"namespace,omitempty"`
+	TargetTable  string   `json:"target_table"`
+	TargetSchema string   `json:"target_schema,omitempty"`
+	Comment      string   `json:"comment,omitempty"`
+	PrimaryKey   []string `json:"primary_key,omitempty"`
+	Columns      []column `json:"columns"`
+	Source       source   `json:"source"`
 }
 
 // typed is a type as JSON. It keeps an enum's length, which the type's text does not spell.
@@ -56,13 +66,16 @@ type column struct {
 	Name       string `json:"name"`
 	SourceName string `json:"source_name"`
 	typed
-	Nullable   bool              `json:"nullable"`
-	Comment    string            `json:"comment,omitempty"`
-	Fidelity   schema.Fidelity   `json:"fidelity"`
-	Conversion schema.Conversion `json:"conversion,omitzero"`
-	SQLType    map[string]string `json:"sql_type,omitempty"`
-	DecidedBy  map[string]string `json:"decided_by,omitempty"`
-	Members    []column          `json:"members,omitempty"`
+	Nullable      bool              `json:"nullable"`
+	Comment       string            `json:"comment,omitempty"`
+	Tags          []string          `json:"tags,omitempty"`
+	Added         *schema.Addition  `json:"added,omitempty"`
+	MayHoldHidden bool              `json:"may_hold_hidden,omitempty"`
+	Fidelity      schema.Fidelity   `json:"fidelity"`
+	Conversion    schema.Conversion `json:"conversion,omitzero"`
+	SQLType       map[string]string `json:"sql_type,omitempty"`
+	DecidedBy     map[string]string `json:"decided_by,omitempty"`
+	Members       []column          `json:"members,omitempty"`
 }
 
 type source struct {
@@ -104,13 +117,15 @@ func (e *Entry) Marshal() ([]byte, error) {
 func (e *Entry) file() file {
 	table := e.Layout.Source
 	return file{
-		Version:     formatVersion,
-		Name:        e.Name,
-		Namespace:   e.Namespace,
-		TargetTable: e.TargetTable,
-		Comment:     table.Comment,
-		PrimaryKey:  e.Layout.PrimaryKey,
-		Columns:     columnsOf(e.Layout.Columns),
+		Version:      e.version(),
+		Name:         e.Name,
+		OwnName:      e.OwnName,
+		TargetSchema: e.TargetSchema,
+		Namespace:    e.Namespace,
+		TargetTable:  e.TargetTable,
+		Comment:      table.Comment,
+		PrimaryKey:   e.Layout.PrimaryKey,
+		Columns:      columnsOf(e.Layout.Columns),
 		Source: source{
 			From:       e.From,
 			Kind:       table.Kind,
@@ -126,19 +141,35 @@ func (e *Entry) file() file {
 	}
 }
 
+func (e *Entry) version() int {
+	if e.TargetSchema != "" || slices.ContainsFunc(e.Layout.Columns, needsLatestVersion) {
+		return latestVersion
+	}
+	return firstVersion
+}
+
+func needsLatestVersion(m schema.Mapping) bool {
+	c := m.Conversion
+	isRewritten := c.Via != nil || c.Case != "" || c.Redact != ""
+	return isRewritten || m.Added != nil || slices.ContainsFunc(m.Members, needsLatestVersion)
+}
+
 func columnsOf(mappings []schema.Mapping) (columns []column) {
 	for _, m := range mappings {
 		columns = append(columns, column{
-			Name:       m.Name,
-			SourceName: m.Source.Name,
-			typed:      typedOf(m.Type),
-			Nullable:   m.Nullable,
-			Comment:    m.Comment,
-			Fidelity:   m.Fidelity,
-			Conversion: m.Conversion,
-			SQLType:    m.SQLType,
-			DecidedBy:  m.DecidedBy,
-			Members:    columnsOf(m.Members),
+			Name:          m.Name,
+			SourceName:    m.Source.Name,
+			typed:         typedOf(m.Type),
+			Nullable:      m.Nullable,
+			Comment:       m.Comment,
+			Tags:          m.Tags,
+			Added:         m.Added,
+			MayHoldHidden: m.MayHoldHidden,
+			Fidelity:      m.Fidelity,
+			Conversion:    m.Conversion,
+			SQLType:       m.SQLType,
+			DecidedBy:     m.DecidedBy,
+			Members:       columnsOf(m.Members),
 		})
 	}
 	return columns
@@ -167,7 +198,7 @@ func sourceColumnsOf(columns []schema.Column) (stored []sourceColumn) {
 func Parse(data []byte) (*Entry, error) {
 	data = bytes.TrimPrefix(data, []byte("\ufeff"))
 	var header struct{ Version int }
-	if err := json.Unmarshal(data, &header); err == nil && header.Version > formatVersion {
+	if err := json.Unmarshal(data, &header); err == nil && header.Version > latestVersion {
 		return nil, fmt.Errorf("it has version %d: upgrade typejig to read it", header.Version)
 	}
 	e, err := decode(data)
@@ -194,13 +225,15 @@ func decode(data []byte) (*Entry, error) {
 		return nil, err
 	}
 	return &Entry{
-		Name:        f.Name,
-		Namespace:   f.Namespace,
-		TargetTable: f.TargetTable,
-		From:        f.Source.From,
-		View:        f.Source.View,
-		Qualified:   f.Source.Qualified,
-		Layout:      schema.Layout{Source: table, Columns: mappings, PrimaryKey: f.PrimaryKey},
+		Name:         f.Name,
+		OwnName:      f.OwnName,
+		TargetSchema: f.TargetSchema,
+		Namespace:    f.Namespace,
+		TargetTable:  f.TargetTable,
+		From:         f.Source.From,
+		View:         f.Source.View,
+		Qualified:    f.Source.Qualified,
+		Layout:       schema.Layout{Source: table, Columns: mappings, PrimaryKey: f.PrimaryKey},
 	}, nil
 }
 
@@ -226,25 +259,33 @@ func (f file) table() (schema.Table, error) {
 	return table, nil
 }
 
-// mappingsOf ties stored columns to their sources. Only a nested one may have none: its values come from JSON text.
-
+// mappingsOf ties stored columns to their sources. An added one has none, and the values of a nested one
+// that has none come from JSON text.
 func mappingsOf(columns []column, sources []schema.Column, nested bool) (mappings []schema.Mapping, err error) {
 	bySource := byName(sources)
-	for _, c := range columns {
+	for i, c := range columns {
 		m := schema.Mapping{
 			Name: c.Name, Type: c.withLength(), Nullable: c.Nullable, Comment: c.Comment, Fidelity: c.Fidelity,
 			Conversion: c.Conversion, SQLType: c.SQLType, DecidedBy: c.DecidedBy,
+			Tags: c.Tags, Added: c.Added, MayHoldHidden: c.MayHoldHidden,
 		}
 		var found bool
-		if m.Source, found = bySource[c.SourceName]; !found && !nested {
+		switch m.Source, found = bySource[c.SourceName]; {
+		case c.Added != nil && c.Added.Value != "" && !slices.Contains(schema.AddedValues(), c.Added.Value):
+			return nil, fmt.Errorf("column %q has the unknown value %q", c.Name, c.Added.Value)
+		case c.Added != nil:
+			m.Source = c.Added.Column(c.SourceName)
+		case i > 0 && columns[i-1].Added != nil:
+			return nil, fmt.Errorf("column %q follows an added one", c.Name)
+		case !found && !nested:
 			return nil, fmt.Errorf("column %q has no source column", c.Name)
-		} else if !found {
+		case !found:
 			m.Source = schema.MemberOfJSON(c.SourceName)
 		}
 		if m.Members, err = mappingsOf(c.Members, m.Source.Members(), true); err != nil {
 			return nil, err
 		}
-		if m.Type.Validate() != nil || !membersMatchType(m) {
+		if m.Type.Validate() != nil || !membersMatchType(m) || !canBeRewritten(m) {
 			return nil, fmt.Errorf("the type of column %q is not valid", c.Name)
 		}
 		mappings = append(mappings, m)
@@ -258,6 +299,15 @@ func membersMatchType(m schema.Mapping) bool {
 	return slices.EqualFunc(m.Members, declared, func(member schema.Mapping, wanted schema.Column) bool {
 		return member.Type.String() == wanted.Type.String()
 	})
+}
+
+// canBeRewritten reports whether a mapping that rewrites or redacts gives text, from a type that is not nested.
+func canBeRewritten(m schema.Mapping) bool {
+	via := m.Conversion.Via
+	if via != nil && (via.Validate() != nil || via.Kind.IsNested()) {
+		return false
+	}
+	return m.Type.Kind.IsText() || (via == nil && m.Conversion.Redact == "")
 }
 
 func byName(columns []schema.Column) map[string]schema.Column {

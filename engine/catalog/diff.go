@@ -23,7 +23,8 @@ const (
 // Change is one difference between a published layout and today's.
 type Change struct {
 	Class Class `json:"class"`
-	// Kind is added, dropped, renamed, type, nullable, comment, conversion, sql_type, order, key, table or source.
+	// Kind is added, dropped, renamed, type, nullable, comment, tags, conversion, value, sql_type, order, key, table
+	// or source.
 	Kind string `json:"kind"`
 	// Column is empty for a change to the whole table.
 	Column string `json:"column,omitempty"`
@@ -53,7 +54,7 @@ func (all *changes) note(class Class, kind, column, from, to string) {
 func Compare(published, today *Entry) []Change {
 	var all changes
 	old, now := published.Layout, today.Layout
-	all.note(Breaking, "table", "", published.TargetTable, today.TargetTable)
+	all.note(Breaking, "table", "", published.qualifiedTable(), today.qualifiedTable())
 	all.note(Safe, "comment", "", old.Source.Comment, now.Source.Comment)
 	all.note(Breaking, "conversion", "", describeReading(old.Source), describeReading(now.Source))
 	places := matchColumns(old.Columns, now.Columns)
@@ -79,6 +80,10 @@ func Compare(published, today *Entry) []Change {
 	return all
 }
 
+func (e *Entry) qualifiedTable() string {
+	return strings.TrimPrefix(e.TargetSchema+"."+e.TargetTable, ".")
+}
+
 // matchColumns returns, for each column of now, its place in old or -1.
 func matchColumns(old, now []schema.Mapping) []int {
 	oldPlaces := make(map[string]int, len(old))
@@ -102,10 +107,13 @@ func names(mappings []schema.Mapping) string {
 
 // keyOf goes by source names, so that renaming a key's column does not change the key.
 func keyOf(layout schema.Layout) string {
-	if len(layout.PrimaryKey) == 0 {
-		return ""
+	sourceNames := slices.Clone(layout.PrimaryKey)
+	for _, m := range layout.Columns {
+		if i := slices.Index(layout.PrimaryKey, m.Name); i >= 0 {
+			sourceNames[i] = m.Source.Name
+		}
 	}
-	return strings.Join(layout.Source.PrimaryKey, ", ")
+	return strings.Join(sourceNames, ", ")
 }
 
 func describe(m schema.Mapping) string { return spell(m.Type) + ", " + nullability(m.Nullable) }
@@ -143,10 +151,12 @@ func (all *changes) compareColumn(old, now schema.Mapping) {
 	all.note(class, "nullable", now.Name, nullability(old.Nullable), nullability(now.Nullable))
 	all.note(Safe, "comment", now.Name, old.Comment, now.Comment)
 	all.note(Breaking, "sql_type", now.Name, compact(old.SQLType), compact(now.SQLType))
+	all.note(Breaking, "value", now.Name, compact(old.Added), compact(now.Added))
 	all.compareConversions(now.Name, old, now)
 }
 
 func (all *changes) compareConversions(path string, old, now schema.Mapping) {
+	all.note(Safe, "tags", path, strings.Join(old.Tags, ", "), strings.Join(now.Tags, ", "))
 	all.note(Breaking, "conversion", path, compact(old.Conversion), compact(now.Conversion))
 	for i, place := range matchColumns(old.Members, now.Members) {
 		if member := now.Members[i]; place >= 0 {

@@ -40,7 +40,7 @@ func (e *Entry) Apply(today schema.Table) (schema.Layout, []schema.Finding) {
 func (d *drift) compareColumns(mappings []schema.Mapping) []schema.Mapping {
 	mappings = slices.Clone(mappings)
 	places := make(map[string]int, len(mappings))
-	for i, m := range mappings {
+	for i, m := range (schema.Layout{Columns: mappings}).SourceColumns() {
 		places[m.Source.Name] = i
 	}
 	unpublished := d.byKey(d.today.Columns)

@@ -47,6 +47,10 @@ func Migrate(d *dialect.Dialect, published, today dialect.Table) (steps []Step, 
 	if m.to, err = d.Plan(relaxed); err != nil {
 		return nil, err
 	}
+	if published.Schema != today.Schema {
+		m.note("the table moves from %s to %s: %s", m.from.QualifiedName(), m.to.QualifiedName(), recreate)
+		return m.steps, nil
+	}
 	if m.from.TableName() != m.to.TableName() {
 		m.alter(dialect.Alteration{Statement: "rename_table", Old: -1, New: -1}, "rename the table", false)
 	}
@@ -157,6 +161,10 @@ func (m *migration) change(place, i int) {
 		return
 	}
 	old, target := m.old.Layout.Columns[place], m.to.Dialect.Name
+	if now.Conversion.Redact != "" && compact(old.Conversion) != compact(now.Conversion) {
+		m.note("the loaded values of %q are not redacted as they now are: %s", now.Name, recreate)
+		return
+	}
 	if !castsAlike(old, now) {
 		m.note("an SQL cast of %q from %s to %s may not give the values that an export now does: %s",
 			now.Name, old.Type, now.Type, recreate)

@@ -9,10 +9,10 @@ import (
 
 // Review judges a published entry by what today's profiles make of its source, and by their findings.
 // A difference only makes the catalog stale, and the entry still rules. But a column that would now be dropped
-// is an error, so that nothing is exported which someone has since decided to hide.
+// or redacted is an error, so that nothing is exported which someone has since decided to hide.
 func (e *Entry) Review(today *Entry, todaysFindings []schema.Finding) (changes []Change, findings []schema.Finding) {
 	for _, f := range todaysFindings {
-		if f.Code == "required_drop" {
+		if f.Code == "required_drop" || f.Code == "required_redact" || f.Code == "query_aliases" {
 			findings = append(findings, f)
 		}
 	}
@@ -22,7 +22,14 @@ func (e *Entry) Review(today *Entry, todaysFindings []schema.Finding) (changes [
 	} else if changes = Compare(e, today); len(changes) > 0 {
 		findings = append(findings, StaleBy(changes))
 	}
-	for _, path := range Dropped(e.Layout.Columns, today.Layout.Columns, "") {
+	for _, path := range newlyRedacted(e.Layout.Columns, today.Layout.Columns, "") {
+		findings = append(findings, schema.Finding{
+			Severity: schema.Error, Code: "would_redact", Column: path,
+			Message: "it is published, but the profiles or overrides would now redact more of it",
+			Fix:     "publish again, or undo that",
+		})
+	}
+	for _, path := range Dropped(e.Layout.SourceColumns(), today.Layout.Columns, "") {
 		findings = append(findings, schema.Finding{
 			Severity: schema.Error, Code: "would_drop", Column: path,
 			Message: "it is published, but the profiles or overrides would now drop it",
@@ -30,6 +37,34 @@ func (e *Entry) Review(today *Entry, todaysFindings []schema.Finding) (changes [
 		})
 	}
 	return changes, findings
+}
+
+// newlyRedacted returns the source paths of the published columns and fields that today's layout hides further.
+func newlyRedacted(published, today []schema.Mapping, parent string) (paths []string) {
+	for i, place := range matchColumns(today, published) {
+		if place < 0 {
+			continue
+		}
+		path := published[i].Source.Name
+		if parent != "" {
+			path = schema.MemberPath(parent, path)
+		}
+		was, now := published[i].Conversion, today[place].Conversion
+		hidesMore := now.Redact != "" && (now.Redact != was.Redact || now.KeepLast < was.KeepLast)
+		// What was published as JSON or text may now be a struct with a redacted field.
+		hidesWithin := len(published[i].Members) == 0 && was.Redact == "" && redactsMember(today[place])
+		if hidesMore || hidesWithin {
+			paths = append(paths, path)
+		}
+		paths = append(paths, newlyRedacted(published[i].Members, today[place].Members, path)...)
+	}
+	return paths
+}
+
+func redactsMember(m schema.Mapping) bool {
+	return slices.ContainsFunc(m.Members, func(member schema.Mapping) bool {
+		return member.Conversion.Redact != "" || redactsMember(member)
+	})
 }
 
 // Stale returns the warning that the catalog no longer says what the project does.

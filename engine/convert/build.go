@@ -31,7 +31,11 @@ func badLocale(err error) error { return settingError("bad_locale", "locale", "%
 func badZone(err error) error { return settingError("bad_zone", "time_zone", "%v", err) }
 
 func (c *Converter) newNode(m schema.Mapping, path string) (*node, error) {
-	n := &node{Converter: c, mapping: m, path: path, spell: NewSpeller(ReadType(m.Source, m.Source.Form))}
+	if isRewritten(m) {
+		return c.newRewritingNode(m, path)
+	}
+	n := &node{Converter: c, mapping: m, path: path, hides: m.Hides()}
+	n.spell = NewSpeller(ReadType(m.Source, m.Source.Form))
 	from, to := m.Source.Type.Kind, m.Type.Kind
 	typedJSON := m.Source.Form == schema.TypedForm && from == schema.JSON
 	keepsJSONText := to == schema.JSON || to == schema.String

@@ -61,6 +61,7 @@ type Report struct {
 // Converter converts one column. It is not safe for concurrent use.
 type Converter struct {
 	root   *node
+	key    Key
 	out    *vector.Vector
 	row    int
 	report Report
@@ -69,6 +70,7 @@ type Converter struct {
 
 // ReadForm returns the form in which a driver must deliver the mapping's source column.
 func ReadForm(m schema.Mapping) schema.Form {
+	m = Parsed(m)
 	if m.Source.Form == schema.TypedForm && m.Source.Type.Kind.IsNested() {
 		// Only the source can spell what no list holds, such as a 2-D array.
 		switch m.Type.Kind {
@@ -87,11 +89,14 @@ func ReadForm(m schema.Mapping) schema.Form {
 	return m.Source.Form
 }
 
-// New builds the converter for a mapping. Its error is a *SettingError.
-func New(m schema.Mapping) (*Converter, error) {
-	c := &Converter{out: vector.New(m.Type)}
+// New builds the converter for a mapping that hashes nothing. Its error is a *SettingError.
+func New(m schema.Mapping) (*Converter, error) { return NewKeyed(m, nil) }
+
+// NewKeyed is New with the key for redact: hash.
+func NewKeyed(m schema.Mapping, key Key) (*Converter, error) {
+	c := &Converter{key: key, out: vector.New(m.Type)}
 	if form := ReadForm(m); form != m.Source.Form {
-		m.Source.Type = schema.Type{Kind: m.Type.Kind}
+		m.Source.Type = schema.Type{Kind: Parsed(m).Type.Kind}
 		if form == schema.JSONForm {
 			m.Source.Type.Kind = schema.JSON
 		}
@@ -130,12 +135,16 @@ type node struct {
 	spell  Speller
 	// unchanged is set when every valid source value is its own result.
 	unchanged bool
+	// hides is set when no message may show a source value.
+	hides bool
 }
 
 // failedInside is returned by a nested step whose member has already failed the export.
 var failedInside = &problem{}
 
-var nullProblem = &problem{reason: "is not allowed in a required column", fix: "set nullable: true"}
+var nullProblem = &problem{
+	reason: "is not allowed in a required column", fix: "set nullable: true, unless the column is in the primary key",
+}
 
 // passesThrough reports whether a batch is its own result, so that no value needs a step.
 func (n *node) passesThrough(in *vector.Vector) bool {
@@ -176,7 +185,7 @@ func (n *node) convert(in *vector.Vector, i int, out *vector.Vector) bool {
 	}
 	value := ""
 	if n.wantsDetail(p) {
-		value = quote(n.spell(nil, in, i))
+		value = n.show(n.spell(nil, in, i))
 	}
 	return n.settle(p, value, at, out)
 }
@@ -208,14 +217,14 @@ func (n *node) convertNull(in *vector.Vector, i int, out *vector.Vector) bool {
 		if reject, found := in.RejectAt(i); found {
 			if reject.Foreign && !n.takesForeign(reject) {
 				foreign := &problem{reason: reject.Reason, fix: cmp.Or(reject.Fix, foreignFix(n.mapping.Type.Kind))}
-				return n.settle(foreign, quote([]byte(reject.Text)), at, out)
+				return n.settle(foreign, n.show([]byte(reject.Text)), at, out)
 			}
 			p := n.rescue([]byte(reject.Text), out)
 			if p == nil && (n.mapping.Nullable || !out.Null[at]) {
 				return true
 			}
 			rejected := &problem{reason: reject.Reason, fix: keepAsText, near: p != nil && p.near}
-			return n.settle(rejected, quote([]byte(reject.Text)), at, out)
+			return n.settle(rejected, n.show([]byte(reject.Text)), at, out)
 		}
 	}
 	if !n.mapping.Nullable {
@@ -282,7 +291,11 @@ func advice(p *problem) string {
 	return fmt.Sprintf(choices, p.fix, policies)
 }
 
-func quote(value []byte) string {
+// show returns a value as a message may have it.
+func (n *node) show(value []byte) string {
+	if n.hides {
+		return hiddenValue
+	}
 	if len(value) > maxSampleBytes {
 		return fmt.Sprintf("%q... (%d bytes)", strings.ToValidUTF8(string(value[:maxSampleBytes]), ""), len(value))
 	}

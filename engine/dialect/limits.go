@@ -47,19 +47,20 @@ func (p *Plan) checkLimits() {
 		}
 	}
 	limits := p.Dialect.limits
-	p.checkLimit(limits.Columns, len(p.Columns), "the table has %d columns",
+	p.checkLimit("columns", limits.Columns, len(p.Columns), "the table has %d columns",
 		"drop columns, or split the table between exports")
-	p.checkLimit(limits.RowBytes, rowBytes, "a row may take %d bytes",
+	p.checkLimit("row_bytes", limits.RowBytes, rowBytes, "a row may take %d bytes",
 		"shorten the widest columns, or remove their length with length: 0 so that they are stored outside the row")
-	p.checkLimit(limits.PageBytes, pageBytes, "a row may take %d bytes of its page",
+	p.checkLimit("page_bytes", limits.PageBytes, pageBytes, "a row may take %d bytes of its page",
 		"remove the length of short text columns with length: 0, or drop columns")
-	p.checkLimit(limits.KeyBytes, keyBytes, "the primary key may take %d bytes",
+	p.checkLimit("key_bytes", limits.KeyBytes, keyBytes, "the primary key may take %d bytes",
 		"give its columns a shorter length")
 }
 
 // checkLimit fails the plan if the template has a limit and size is above it. The format describes the size.
-func (p *Plan) checkLimit(limit *int, size int, format, fix string) {
+func (p *Plan) checkLimit(name string, limit *int, size int, format, fix string) {
 	if most := valueOf(limit); most > 0 && size > most {
+		p.Exceeded = append(p.Exceeded, name)
 		p.fail("target_limit", "", fmt.Sprintf(format+", and the limit is %d", size, most), fix)
 	}
 }

@@ -63,6 +63,8 @@ type Plan struct {
 	Findings []schema.Finding
 	// Cautions are about the columns of status warn that no cast makes safe.
 	Cautions []schema.Finding
+	// Exceeded names the template's limits that the table is above, such as row_bytes.
+	Exceeded []string
 
 	table table
 }
@@ -159,6 +161,9 @@ func (p *Plan) StagedType(i int) string { return p.table.Columns[i].StagedType }
 
 // TableName returns the table's name in the target, without quotes or schema.
 func (p *Plan) TableName() string { return p.table.Name }
+
+// SchemaName returns the table's schema without quotes. It may be empty.
+func (p *Plan) SchemaName() string { return p.table.SchemaName }
 
 // QualifiedName returns the table's name as SQL has it, with its quotes and schema.
 func (p *Plan) QualifiedName() string { return p.table.Table }

@@ -1,12 +1,17 @@
 package export
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
+	"time"
+
+	"github.com/typejig/typejig/engine/convert"
 )
 
 const checkpointFile = stagingFolder + "/checkpoint.json"
@@ -19,8 +24,15 @@ type checkpoint struct {
 	// Chunks are in key order, each starting where the last one ends.
 	Chunks []*chunk `json:"chunks"`
 	// Run is the ID of the run that began the export, and Collations are those by which its chunks were cut.
-	Run        string   `json:"run,omitempty"`
-	Collations []string `json:"collations,omitempty"`
+	Run        string    `json:"run,omitempty"`
+	Collations []string  `json:"collations,omitempty"`
+	StartedAt  time.Time `json:"started_at,omitzero"`
+	// SealedChunks stands in the file for Chunks whose key is hidden.
+	SealedChunks []byte `json:"sealed_chunks,omitempty"`
+
+	// hidesChunks is set for those. Without a key to seal them, the checkpoint stays in memory.
+	hidesChunks bool
+	key         convert.Key
 
 	mu sync.Mutex
 	// started has the parts that are durable or being written.
@@ -43,28 +55,53 @@ type chunk struct {
 	Part string `json:"part,omitempty"`
 }
 
-// readCheckpoint returns an empty checkpoint if there is none to resume.
-func (job *Job) readCheckpoint(ctx context.Context) (*checkpoint, error) {
-	empty := &checkpoint{Version: formatVersion, Plan: job.fingerprint(), Run: job.runID(ctx)}
+func (job *Job) newCheckpoint(ctx context.Context) *checkpoint {
+	c := &checkpoint{
+		Version: formatVersion, Plan: job.fingerprint(), Run: job.runID(ctx),
+		StartedAt:   cmp.Or(job.StartedAt, time.Now()).UTC(),
+		hidesChunks: job.hidesChunkKey(), key: job.RedactKey,
+	}
 	if job.Chunking != nil {
 		for _, column := range job.Chunking.Key {
-			empty.Collations = append(empty.Collations, column.Collation)
+			c.Collations = append(c.Collations, column.Collation)
 		}
 	}
+	if c.staysInMemory() {
+		job.warn("the key of its chunks is dropped or redacted, so it writes no checkpoint for --resume: " +
+			"set redact_key to have one encrypted, or choose another chunk_by_key")
+	}
+	return c
+}
+
+func (c *checkpoint) staysInMemory() bool { return c.hidesChunks && len(c.key) == 0 }
+
+func (c *checkpoint) stamp() stamp { return stamp{id: c.Run, startedAt: c.StartedAt} }
+
+// readCheckpoint returns an empty checkpoint if there is none to resume.
+func (job *Job) readCheckpoint(ctx context.Context) (*checkpoint, error) {
+	empty := job.newCheckpoint(ctx)
 	if !job.Resume {
 		return empty, nil
 	}
-	c := &checkpoint{}
+	c := &checkpoint{hidesChunks: empty.hidesChunks, key: empty.key}
 	if err := readJSON(ctx, job.Folder, checkpointFile, c); err != nil {
 		return empty, ignoreAbsence(err)
 	}
 	if superseded, err := isSuperseded(ctx, job.Folder, c.Run); err != nil || superseded || !job.owns(c.Run) {
 		return empty, err // an earlier run left it
 	}
+	plan, isSealed := strings.CutPrefix(c.Plan, sealedPlan)
+	c.Plan = plan
 	sameOrder := c.Collations == nil || slices.Equal(c.Collations, empty.Collations)
 	if c.Plan != empty.Plan || !sameOrder {
 		return nil, errors.New("cannot resume: the source, query, key, layout or conversions have changed since the " +
 			"checkpoint; restore them, or export without --resume")
+	}
+	if isSealed {
+		var err error
+		if c.Chunks, err = newSealer(c.key).open(c.SealedChunks); err != nil {
+			return nil, fmt.Errorf("cannot resume: %w", err)
+		}
 	}
 	for _, part := range c.Parts {
 		if !isExportPath(part.Path) || slices.Contains(c.Chunks, nil) {
@@ -143,11 +180,28 @@ func (c *checkpoint) addPart(ctx context.Context, folder Folder, part durablePar
 		done.Part = part.Path
 	}
 	c.joinChunks()
-	content, err := json.Marshal(c)
+	if c.staysInMemory() {
+		return nil
+	}
+	content, err := c.marshal()
 	if err != nil {
 		return err
 	}
 	return replaceFile(ctx, folder, checkpointFile, content)
+}
+
+func (c *checkpoint) marshal() ([]byte, error) {
+	if !c.hidesChunks {
+		return json.Marshal(c)
+	}
+	sealed, err := newSealer(c.key).seal(c.Chunks)
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(&checkpoint{
+		Version: c.Version, Plan: sealedPlan + c.Plan, Parts: c.Parts, SealedChunks: sealed,
+		Run: c.Run, Collations: c.Collations, StartedAt: c.StartedAt,
+	})
 }
 
 // joinChunks makes one chunk of neighbours that lie in the same part, which keeps the checkpoint small.

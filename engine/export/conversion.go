@@ -5,37 +5,50 @@ import (
 	"fmt"
 
 	"github.com/typejig/typejig/engine/convert"
-	"github.com/typejig/typejig/engine/schema"
 	"github.com/typejig/typejig/engine/vector"
 )
 
 // conversion takes a batch to the effective layout, and holds the result until the next.
 type conversion struct {
 	converters []*convert.Converter
-	out        []*vector.Vector
-	reports    []convert.Report
+	// fillers are those of the added columns, which come last.
+	fillers []filler
+	// in has the values that each converter was given.
+	in, out []*vector.Vector
+	reports []convert.Report
 	// failed is the misfit that ends the export, if there is one.
 	failed *convert.Misfit
 }
 
-func newConversion(layout schema.Layout) (*conversion, error) {
-	count := len(layout.Columns)
-	c := &conversion{out: make([]*vector.Vector, count), reports: make([]convert.Report, count)}
-	for _, mapping := range layout.Columns {
-		converter, err := convert.New(mapping)
+func (in Input) newConversion(run stamp) (*conversion, error) {
+	count := len(in.Layout.Columns)
+	c := &conversion{
+		in: make([]*vector.Vector, count), out: make([]*vector.Vector, count), reports: make([]convert.Report, count),
+	}
+	for i, mapping := range in.Layout.Columns {
+		converter, err := convert.NewKeyed(mapping, in.RedactKey)
 		if err != nil {
 			return nil, fmt.Errorf("column %q: %w", mapping.Source.Name, err)
 		}
 		c.converters = append(c.converters, converter)
+		if mapping.Added != nil {
+			c.fillers = append(c.fillers, in.newFiller(*mapping.Added, run))
+			c.in[i] = vector.New(mapping.Source.Type)
+		}
 	}
 	return c, nil
 }
 
-func (c *conversion) run(columns []*vector.Vector) {
+func (c *conversion) run(b *batch) {
 	c.failed = nil
+	read := copy(c.in, b.columns)
+	for i, fill := range c.fillers {
+		c.in[read+i].Truncate(0)
+		fill(b, c.in[read+i])
+	}
 	for i, converter := range c.converters {
 		var err error
-		c.out[i], c.reports[i], err = converter.Convert(columns[i])
+		c.out[i], c.reports[i], err = converter.Convert(c.in[i])
 		if misfit, ok := errors.AsType[*convert.Misfit](err); ok {
 			c.failed = misfit
 			return

@@ -13,14 +13,17 @@ import (
 // digester sums a hash of each row, so that the same rows give the same sum in any order and in any parts.
 // It tells a repeated export from a new one, and is no defence against forgery.
 type digester struct {
+	// columns has nil for those that name the run, which would make every export differ.
 	columns []*valueHasher
 	rows    []uint64
 }
 
 func newDigester(layout schema.Layout) *digester {
-	d := &digester{}
-	for _, m := range layout.Columns {
-		d.columns = append(d.columns, newValueHasher(m.Type))
+	d := &digester{columns: make([]*valueHasher, len(layout.Columns))}
+	for i, m := range layout.Columns {
+		if !m.Added.IsOfRun() {
+			d.columns[i] = newValueHasher(m.Type)
+		}
 	}
 	return d
 }
@@ -28,7 +31,9 @@ func newDigester(layout schema.Layout) *digester {
 func (d *digester) sum(batch []*vector.Vector) (sum uint64) {
 	d.rows = zeros(d.rows, batch[0].Len())
 	for i, column := range d.columns {
-		column.foldInto(d.rows, batch[i])
+		if column != nil {
+			column.foldInto(d.rows, batch[i])
+		}
 	}
 	for _, hash := range d.rows {
 		sum += hash

@@ -15,6 +15,7 @@ type plannedColumn struct {
 	Nullable                   bool
 	Conversion                 schema.Conversion
 	Members                    []plannedColumn
+	Added                      *schema.Addition `json:",omitempty"`
 }
 
 func plannedColumns(mappings []schema.Mapping) (columns []plannedColumn) {
@@ -27,6 +28,7 @@ func plannedColumns(mappings []schema.Mapping) (columns []plannedColumn) {
 			Nullable:   m.Nullable,
 			Conversion: m.Conversion,
 			Members:    plannedColumns(m.Members),
+			Added:      m.Added,
 		})
 	}
 	return columns

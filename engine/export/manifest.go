@@ -56,6 +56,8 @@ type Manifest struct {
 	// Where is the filter on the rows. Whole is set if that, privileges and quarantine left none out.
 	Where string `json:"where,omitempty"`
 	Whole bool   `json:"whole"`
+	// KeyFingerprint is that of the key under which values were hashed, if any were.
+	KeyFingerprint string `json:"redact_key_fingerprint,omitempty"`
 }
 
 // Origin says where an export's rows came from, so that a load can select it without reaching the source.
@@ -75,6 +77,8 @@ type Origin struct {
 	Elsewhere bool `json:"elsewhere,omitempty"`
 	// Patterns are the names and patterns of tables that the export was one of.
 	Patterns []string `json:"patterns,omitempty"`
+	// OwnName is the name that the export would have had, if it is named after its target table instead.
+	OwnName string `json:"own_name,omitempty"`
 	// Restricted is set if the server may have hidden rows or columns from the user.
 	Restricted bool `json:"restricted,omitempty"`
 }

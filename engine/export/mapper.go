@@ -3,8 +3,6 @@ package export
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/typejig/typejig/engine/convert"
 	"github.com/typejig/typejig/engine/schema"
@@ -25,35 +23,23 @@ type Input struct {
 	MaxQuarantined QuarantineLimit
 	// HidesBadRows keeps the text of unparsable rows out of the quarantine, even if the layout drops nothing.
 	HidesBadRows bool
+	// RedactKey is for the columns that are hashed, and for the checkpoint of chunks whose key is hidden.
+	RedactKey convert.Key
+	// SourceName is the value of source.name. NameFile, if set, gives that of source.file from the reader's name.
+	SourceName string
+	NameFile   func(file string) string
 }
 
-// scan asks for the layout's source columns, and then the key's that are dropped, by which misfits name their rows.
+// scan asks for the layout's source columns. No dropped one is read.
 func (in Input) scan() Scan {
 	scan := Scan{Table: in.Layout.Source, Query: in.Query, Where: in.Where, TextEncoding: in.TextEncoding}
-	for _, mapping := range in.Layout.Columns {
+	for _, mapping := range in.Layout.SourceColumns() {
 		scan.Columns = append(scan.Columns, ScanColumn{Column: mapping.Source, Form: convert.ReadForm(mapping)})
-	}
-	for _, column := range in.rowKey() {
-		if scan.index(column.Name) < 0 {
-			scan.Columns = append(scan.Columns, ScanColumn{Column: column, Form: column.Form})
-		}
 	}
 	if in.Chunking != nil {
 		scan.Key = in.Chunking.Key
 	}
 	return scan
-}
-
-// rowKey returns the columns that name a row in a message: the primary key, or else the chunks' key.
-func (in Input) rowKey() []schema.Column {
-	if key, _ := notNull(in.Layout.Source, in.Layout.Source.PrimaryKey); len(key) > 0 || in.Chunking == nil {
-		return key
-	}
-	return in.Chunking.Key
-}
-
-func (s Scan) index(name string) int {
-	return slices.IndexFunc(s.Columns, func(c ScanColumn) bool { return c.Column.Name == name })
 }
 
 // mapper converts a scan's batches to the effective layout, and keeps count of misfits.
@@ -66,27 +52,14 @@ type mapper struct {
 	misfits []Misfits
 }
 
-// keyColumn is a source key's place in the scan. It is read even if it is dropped.
-type keyColumn struct {
-	name  string
-	index int
-	spell convert.Speller
-}
-
-func newMapper(input Input) (*mapper, error) {
-	scan := input.scan()
-	own, err := newConversion(input.Layout)
+func newMapper(input Input, run stamp) (*mapper, error) {
+	own, err := input.newConversion(run)
 	if err != nil {
 		return nil, err
 	}
-	m := &mapper{Input: input, own: own}
+	m := &mapper{Input: input, own: own, keys: input.rowKey()}
 	for _, mapping := range input.Layout.Columns {
 		m.misfits = append(m.misfits, Misfits{Column: mapping.Name, OnMisfit: policyOf(mapping)})
-	}
-	for _, column := range input.rowKey() {
-		i := scan.index(column.Name)
-		spell := convert.NewSpeller(convert.ReadType(column, scan.Columns[i].Form))
-		m.keys = append(m.keys, keyColumn{name: column.Name, index: i, spell: spell})
 	}
 	return m, nil
 }
@@ -107,7 +80,7 @@ func (m *mapper) convert(ctx context.Context, b *batch) (*conversion, error) {
 	c := b.converted
 	if c == nil {
 		c = m.own
-		c.run(b.columns)
+		c.run(b)
 	}
 	if c.failed != nil {
 		return nil, fmt.Errorf("%s: %w", m.locate(ctx, b, c.failed.Row), c.failed)
@@ -136,25 +109,19 @@ func (m *mapper) tally(ctx context.Context, b *batch, c *conversion, culprits []
 
 // locate names a row by its key, by its line in a file, or else by its number.
 func (m *mapper) locate(ctx context.Context, b *batch, row int) string {
-	if len(m.keys) == 0 {
-		if where, isInFile := b.placeOf(row); isInFile {
-			return where.String()
-		}
-		if locator, ok := m.Reader.(Locator); ok {
-			return locator.Locate(ctx, m.rows+int64(row))
-		}
-		return fmt.Sprintf("row %d", m.rows+int64(row)+1)
+	if name, isNamed := nameByKey(m.keys, b, row); isNamed {
+		return name
 	}
-	parts := make([]string, len(m.keys))
-	for i, key := range m.keys {
-		values := b.columns[key.index]
-		reject, _ := values.RejectAt(row)
-		parts[i] = key.name + "=" + reject.Text
-		if !values.Null[row] {
-			parts[i] = string(key.spell([]byte(key.name+"="), values, row))
-		}
+	if where, isInFile := b.placeOf(row); isInFile {
+		return where.String()
 	}
-	return "row " + strings.Join(parts, ", ")
+	if locator, ok := m.Reader.(Locator); ok {
+		return locator.Locate(ctx, m.rows+int64(row))
+	}
+	if m.Chunking != nil {
+		return "a row whose key is hidden" // a worker's count is no place in the table
+	}
+	return fmt.Sprintf("row %d", m.rows+int64(row)+1)
 }
 
 // takeMisfits returns the columns that have had misfits since it was last called.

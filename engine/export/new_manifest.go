@@ -29,6 +29,9 @@ func (job *Job) newManifest(progress *checkpoint) *Manifest {
 	if job.Chunking != nil {
 		m.Mode = "chunked"
 	}
+	if hashed := job.Layout.FirstHashed(); hashed != nil {
+		m.KeyFingerprint = job.RedactKey.Fingerprint()
+	}
 	job.describeSource(m)
 	slices.SortFunc(progress.Parts, func(a, b durablePart) int { return strings.Compare(a.Path, b.Path) })
 	var digest uint64

@@ -98,7 +98,7 @@ func (w *worker) setAside(ctx context.Context, b *batch, c *conversion, culprits
 			cause := culprits[row]
 			q.text = q.entries.appendMisfit(q.text, b, c.out, cause)
 			q.count(func() Sample {
-				reason := fmt.Sprintf("column %q: %s", cause.Column, q.entries.reason(cause))
+				reason := fmt.Sprintf("column %q: %s %s", cause.Column, cause.Value, cause.Reason)
 				return Sample{Row: w.mapper.locate(ctx, b, row), Reason: reason}
 			})
 		}

@@ -2,7 +2,6 @@ package export
 
 import (
 	"encoding/base64"
-	"slices"
 	"strconv"
 	"unicode/utf8"
 
@@ -13,51 +12,41 @@ import (
 	"github.com/typejig/typejig/engine/vector"
 )
 
-// entryWriter spells quarantined rows as lines of JSON. No dropped value gets into one.
+// entryWriter spells quarantined rows as lines of JSON. No dropped or redacted value gets into one.
 type entryWriter struct {
 	source  string
 	columns []entryColumn
 	// keys are the places in columns of those that name a row.
 	keys []int
-	// dropsValues is set if the layout leaves out a column or a field, which an unparsable row's text may hold.
-	dropsValues bool
+	// hidesValues is set if the layout hides a column or a field, which an unparsable row's text may hold.
+	hidesValues bool
 }
 
 // entryColumn spells one of the layout's columns.
 type entryColumn struct {
 	name  string
 	spell convert.Speller
-	// dropsFields is set if the source's value holds dropped fields. The converted value then stands for it.
-	dropsFields bool
+	// hides is set if the source's value may not be shown. The converted value then stands for it.
+	hides bool
 }
 
 func newEntryWriter(in Input, source string) *entryWriter {
-	layout := in.Layout
-	w := &entryWriter{source: source, dropsValues: in.HidesBadRows || len(layout.Columns) < len(layout.Source.Columns)}
-	for _, m := range layout.Columns {
-		column := entryColumn{name: m.Source.Name, spell: sourceSpeller(m), dropsFields: dropsFields(m)}
-		if column.dropsFields {
+	mappings := in.Layout.SourceColumns()
+	w := &entryWriter{source: source, hidesValues: in.HidesBadRows || len(mappings) < len(in.Layout.Source.Columns)}
+	for _, m := range mappings {
+		column := entryColumn{name: m.Source.Name, spell: sourceSpeller(m), hides: m.Hides()}
+		if column.hides {
 			column.spell = convert.NewJSONSpeller(m.Type)
-			w.dropsValues = true
+			w.hidesValues = true
 		}
 		w.columns = append(w.columns, column)
 	}
 	for _, key := range in.rowKey() {
-		if i := slices.IndexFunc(w.columns, func(c entryColumn) bool { return c.name == key.Name }); i >= 0 {
-			w.keys = append(w.keys, i)
+		if key.index >= 0 {
+			w.keys = append(w.keys, key.index)
 		}
 	}
 	return w
-}
-
-func dropsFields(m schema.Mapping) bool {
-	kept := make(map[string]bool, len(m.Members))
-	for _, member := range m.Members {
-		kept[member.Source.Name] = true
-	}
-	isDropped := func(f schema.Field) bool { return !kept[f.Name] }
-	dropsOwn := m.Type.Kind == schema.Struct && slices.ContainsFunc(m.Source.Type.Fields, isDropped)
-	return dropsOwn || slices.ContainsFunc(m.Members, dropsFields)
 }
 
 // sourceSpeller writes a column's source values as JSON, with nothing lost.
@@ -77,7 +66,7 @@ func sourceSpeller(m schema.Mapping) convert.Speller {
 func (w *entryWriter) appendMisfit(text []byte, b *batch, out []*vector.Vector, cause culprit) []byte {
 	value := func(text []byte, i int) []byte {
 		column, values := w.columns[i], b.columns[i]
-		if column.dropsFields {
+		if column.hides {
 			values = out[i]
 		}
 		text = append(appendString(text, column.name), ':')
@@ -97,7 +86,7 @@ func (w *entryWriter) appendMisfit(text []byte, b *batch, out []*vector.Vector, 
 		text[len(text)-1] = '}'
 	}
 	text = appendString(append(text, `,"column":`...), cause.Column)
-	text = appendString(append(text, `,"reason":`...), w.reason(cause))
+	text = appendString(append(text, `,"reason":`...), cause.Value+" "+cause.Reason)
 	text = append(text, `,"row":{`...)
 	for i := range w.columns {
 		text = value(text, i)
@@ -105,18 +94,11 @@ func (w *entryWriter) appendMisfit(text []byte, b *batch, out []*vector.Vector, 
 	return append(text[:len(text)-1], "}}\n"...)
 }
 
-func (w *entryWriter) reason(cause culprit) string {
-	if w.columns[cause.column].dropsFields {
-		return "the value " + cause.Reason
-	}
-	return cause.Value + " " + cause.Reason
-}
-
 // appendBadRow appends the entry of a row that could not be parsed.
 func (w *entryWriter) appendBadRow(text []byte, row badRow) []byte {
 	text = appendPlace(text, row.place)
 	text = appendString(append(text, `,"column":null,"reason":`...), "the row "+row.Reason)
-	if !w.dropsValues {
+	if !w.hidesValues {
 		text = appendAnyBytes(append(text, `,"row":`...), []byte(row.Text))
 	}
 	return append(text, "}\n"...)

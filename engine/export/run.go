@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"sync/atomic"
+	"time"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -40,6 +41,10 @@ type Job struct {
 	Notice func([]schema.Finding) error
 	// RunID, if set, is the same for a run and its retries. Resume then keeps the work of no other run.
 	RunID string
+	// DefaultRunID and StartedAt, if set, are shared by the jobs of one run. A job that goes on with an earlier
+	// attempt keeps that one's.
+	DefaultRunID string
+	StartedAt    time.Time
 	// MinRows is the fewest rows with which the export may replace the last.
 	MinRows int64
 	// Origin is recorded in the manifest. What it leaves out is taken from Source and the layout.
@@ -115,7 +120,7 @@ func (job *Job) runID(ctx context.Context) string {
 			return stored.Run
 		}
 	}
-	return cmp.Or(job.RunID, rand.Text())
+	return cmp.Or(job.RunID, job.DefaultRunID, rand.Text())
 }
 
 // owns reports whether the job may take the work of a run for its own.

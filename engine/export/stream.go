@@ -162,7 +162,7 @@ func (l *lane) convert() {
 	l.batch.columns, l.batch.notes = l.rows.Columns, l.rows.notes
 	l.filled = l.batch.len()
 	if l.batch.converted != nil {
-		l.batch.converted.run(l.batch.columns)
+		l.batch.converted.run(&l.batch)
 	}
 }
 

@@ -2,10 +2,13 @@ package export
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
+	"github.com/typejig/typejig/engine/convert"
 	"github.com/typejig/typejig/engine/dialect"
 	"github.com/typejig/typejig/engine/export/internal/inspect"
 	"github.com/typejig/typejig/engine/schema"
@@ -60,7 +63,7 @@ type surveyor struct {
 func Inspect(ctx context.Context, input Input, plans []*dialect.Plan, sample int64) (*Survey, error) {
 	forgiving := input
 	forgiving.Layout.Columns = counting(input.Layout.Columns)
-	mapper, err := newMapper(forgiving)
+	mapper, err := newMapper(forgiving, stamp{id: rand.Text(), startedAt: time.Now()})
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +76,7 @@ func Inspect(ctx context.Context, input Input, plans []*dialect.Plan, sample int
 		}
 		s.Columns = append(s.Columns, column)
 		s.limits = append(s.limits, limits)
-		s.proposers = append(s.proposers, inspect.NewProposer(m))
+		s.proposers = append(s.proposers, inspect.NewProposer(convert.Parsed(m)))
 		s.policies = append(s.policies, policyOf(m))
 	}
 	s.Quarantined.Samples = []Sample{} // never nil, which JSON would show as null
@@ -112,7 +115,10 @@ func (s *surveyor) conclude(column int) {
 	refused := found.Count > 0 && wouldFail
 	samples := append([]Sample{}, found.Samples...) // never nil, which JSON would show as null
 	s.Columns[column].Misfits = Tally{Count: found.Count, Samples: samples, Refused: refused}
-	s.Columns[column].Proposal = proposer.Propose(refused)
+	// A proposal may quote values, and would undo a redaction's type.
+	if m := s.Layout.Columns[column]; !m.Hides() && m.Added == nil && m.Conversion.Via == nil {
+		s.Columns[column].Proposal = proposer.Propose(refused)
+	}
 }
 
 // counting returns mappings that count every misfit, and stop at none.
@@ -142,7 +148,7 @@ func (s *surveyor) observe(ctx context.Context, b *batch) error {
 	s.tally(ctx, b, c, nil)
 	s.observeQuarantined(ctx, b, c)
 	for i, values := range c.out {
-		s.proposers[i].Observe(b.columns[i], values)
+		s.proposers[i].Observe(c.in[i], values)
 		for p, limit := range s.limits[i] {
 			if limit != nil {
 				s.observeLimit(ctx, b, i, p)

@@ -8,11 +8,12 @@ import (
 // TypeManifest says what each column of an export means, from the source's
 // native type to each target's. It is all that a load needs besides the parts.
 type TypeManifest struct {
-	Version     int      `json:"version"`
-	Name        string   `json:"name"`
-	TargetTable string   `json:"target_table"`
-	Comment     string   `json:"comment,omitempty"`
-	PrimaryKey  []string `json:"primary_key,omitempty"`
+	Version      int      `json:"version"`
+	Name         string   `json:"name"`
+	TargetTable  string   `json:"target_table"`
+	TargetSchema string   `json:"target_schema,omitempty"`
+	Comment      string   `json:"comment,omitempty"`
+	PrimaryKey   []string `json:"primary_key,omitempty"`
 	// TableOptions are by target, then by option.
 	TableOptions map[string]map[string]string `json:"table_options,omitempty"`
 	Columns      []ColumnTypes                `json:"columns"`
@@ -29,6 +30,8 @@ type ColumnTypes struct {
 	Length      int                     `json:"length,omitempty"`
 	Nullable    bool                    `json:"nullable"`
 	Comment     string                  `json:"comment,omitempty"`
+	Tags        []string                `json:"tags,omitempty"`
+	Added       *schema.Addition        `json:"added,omitempty"`
 	ArrowType   string                  `json:"arrow_type"`
 	LogicalType string                  `json:"logical_type,omitempty"`
 	Fidelity    schema.Fidelity         `json:"fidelity"`
@@ -44,7 +47,7 @@ func DescribeColumns(layout schema.Layout, plans []*dialect.Plan) []ColumnTypes 
 	for i, m := range layout.Columns {
 		columns[i] = ColumnTypes{
 			Name: m.Name, SourceName: m.Source.Name, NativeType: m.Source.Native, SourceType: m.Source.Type,
-			Type: m.Type, Length: m.Type.Length, Nullable: m.Nullable, Comment: m.Comment,
+			Type: m.Type, Length: m.Type.Length, Nullable: m.Nullable, Comment: m.Comment, Tags: m.Tags, Added: m.Added,
 			ArrowType: m.Type.Arrow().String(), LogicalType: m.Type.LogicalType(), Fidelity: m.Fidelity,
 			Conversion: m.Conversion, SQLType: m.SQLType, DecidedBy: m.DecidedBy, Targets: map[string]dialect.Spec{},
 		}

@@ -25,7 +25,7 @@ type worker struct {
 
 // work runs read with a new worker, and then finishes the worker's last part.
 func (job *Job) work(ctx context.Context, progress *checkpoint, read func(*worker) error) error {
-	mapper, err := newMapper(job.Input)
+	mapper, err := newMapper(job.Input, progress.stamp())
 	if err != nil {
 		return err
 	}
@@ -42,11 +42,11 @@ func (w *worker) write(ctx context.Context, read readFunc) error {
 	return pour(ctx, w.scan(), read, sink{
 		consume:       func(b *batch) error { return w.writeBatch(ctx, b) },
 		notice:        w.Notice,
-		newConversion: func() (*conversion, error) { return newConversion(w.Layout) },
+		newConversion: func() (*conversion, error) { return w.newConversion(w.progress.stamp()) },
 	})
 }
 
-// writeBatch takes a batch through its steps: convert, quarantine, encode.
+// writeBatch takes a batch through its steps: convert, redact, add, quarantine, encode.
 func (w *worker) writeBatch(ctx context.Context, b *batch) error {
 	c, err := w.mapper.convert(ctx, b)
 	if err != nil {

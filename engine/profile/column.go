@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -9,79 +10,45 @@ import (
 	"github.com/typejig/typejig/engine/schema"
 )
 
-// column is one source column or nested member while it is being resolved.
+// column is one source column, nested member or added column while it is being resolved.
 type column struct {
 	*resolver
 	*merged
 	source     schema.Column
 	path       string
 	primaryKey bool
-	candidate  *candidate
-	origins    []*candidate
-	trace      Trace
-	// drops are the rules that would drop the column, whether or not they won.
-	drops []drop
+	// added is nil for a column that the source has.
+	added *schema.Addition
+	// own is what the export says of this column alone.
+	own Override
+	// candidate is the source column, as rules see it.
+	candidate *candidate
+	origins   []*candidate
+	trace     Trace
+	// hiders are the rules that would drop or redact the column, whether or not they won.
+	hiders []hider
 }
 
-func (r *resolver) newColumn(source schema.Column, path string, primaryKey bool) *column {
-	return &column{
+func (r *resolver) newColumn(source schema.Column, path string, depth int) *column {
+	c := &column{
 		resolver:   r,
 		merged:     newMerged(source.Type),
 		source:     source,
 		path:       path,
-		primaryKey: primaryKey,
-		candidate:  newCandidate(&r.Table, source, path, primaryKey),
+		primaryKey: depth == 0 && slices.Contains(r.key, source.Name),
+		own:        r.Overrides[path],
 		origins:    origins(&r.Table, source),
 		trace:      Trace{Path: path, Source: source},
 	}
+	c.candidate = newCandidate(&r.Table, source, path)
+	c.candidate.PrimaryKey, c.candidate.Depth = c.primaryKey, depth
+	return c
 }
 
-func (c *column) applyRules() {
-	if l := c.fed[c.path]; l != nil { // the feed's profiles have had their say
-		c.apply(l)
-		c.trace.Steps = []Step{{Profile: l.label, Outcome: Matched, Winner: l.decision()}}
-		return
-	}
-	for _, profile := range c.attached {
-		step := Step{Profile: profile.Name, Required: profile.required, Outcome: NoMatch, Reason: profile.outside}
-		if profile.outside != "" {
-			step.Outcome = OutOfScope
-		} else if matched := c.matchingRules(profile); len(matched) > 0 {
-			c.apply(matched[0])
-			c.usage.record(matched[0], matched[1:], c.path)
-			step.Outcome = Matched
-			step.Winner = matched[0].decision()
-			for _, loser := range matched[1:] {
-				step.Shadowed = append(step.Shadowed, loser.decision())
-			}
-		}
-		c.trace.Steps = append(c.trace.Steps, step)
-	}
-}
+func (c *column) isElement() bool { return c.candidate.Depth > 0 && c.source.Name == "[]" }
 
-func (c *column) matchingRules(profile attachment) (matched []*layer) {
-	for _, r := range profile.rules {
-		matches, err := r.matcher.matches(c.candidate)
-		if err != nil {
-			c.report(r.layer.at, c.path).fail("bad_expression", err.Error(), "")
-		}
-		for i := 0; !matches && i < len(c.origins) && isTrue(r.layer.target.Drop); i++ {
-			matches, _ = r.matcher.matches(c.origins[i]) // the column itself has shown any fault
-		}
-		if !matches {
-			continue
-		}
-		matched = append(matched, r.layer)
-		if isTrue(r.layer.target.Drop) {
-			c.drops = append(c.drops, drop{layer: r.layer, required: profile.required})
-		}
-	}
-	return matched
-}
-
-// finish applies the override, and returns the mapping unless the column is dropped.
-func (c *column) finish() (mapping schema.Mapping, kept bool) {
-	c.paths[c.path] = true
+// finish applies the override, and returns the column's trace. That has no mapping if the column is dropped.
+func (c *column) finish() Trace {
 	if override := c.overrides[c.path]; override != nil {
 		c.apply(override)
 		c.trace.Override = override.decision()
@@ -90,65 +57,81 @@ func (c *column) finish() (mapping schema.Mapping, kept bool) {
 	c.Traces = append(c.Traces, Trace{})
 	c.forgetUnused()
 	if !isTrue(c.Drop) {
-		mapping, kept = c.mapping()
+		c.trace.Mapping = c.mapping()
 	}
-	c.checkDrops(kept)
-	if kept {
-		c.trace.Mapping = &mapping
-	}
+	c.checkHiders()
+	c.checkRequirements()
 	c.trace.DecidedBy = c.decidedBy()
 	c.trace.by = c.by
+	c.trace.isForRules = c.added == nil && !c.isElement() && c.fed[c.path] == nil
 	c.Traces[place] = c.trace
-	return mapping, kept
+	return c.trace
 }
 
 // forgetUnused drops the attributes that mean nothing for the final type. A
 // rule may be broad, but an override that does nothing is a mistake.
 func (c *column) forgetUnused() {
+	kept := c.Target
 	forgotten := c.forgetUnsuited(c.typ.Kind)
 	for _, a := range attributes {
-		if l := forgotten[a.key]; l != nil && l.label == overrideLabel {
+		switch l := forgotten[a.key]; {
+		case l == nil:
+		case a.isTruth() && c.isBoolAsText():
+			a.copy(&c.Target, &kept)
+			c.by[a.key] = l
+		case l.label == overrideLabel:
 			c.warn(l, "unused_setting", a.doesNothingFor(c.typ.Kind), "set type as well, or remove it")
+		case a.isTruth() && l == c.by["type"] && c.typ.Kind.IsText():
+			c.warn(l, "unused_setting", a.key+" is written only for a bool", "match only bools, or remove it")
 		}
 	}
 }
 
-func (c *column) mapping() (m schema.Mapping, kept bool) {
-	m = schema.Mapping{
-		Source:    c.source,
-		Name:      c.name(),
-		Type:      c.effectiveType(),
-		Nullable:  c.source.Nullable,
-		Comment:   c.source.Comment,
-		SQLType:   c.Overrides[c.path].SQLType,
-		DecidedBy: c.decidedBy(),
+// outline returns the column's mapping, but for its members and its fidelity.
+func (c *column) outline() schema.Mapping {
+	m := schema.Mapping{
+		Source:  c.source,
+		Name:    c.name(),
+		Type:    c.effectiveType(),
+		Comment: c.source.Comment,
+		SQLType: c.own.SQLType,
+		Tags:    c.Tags,
+		Added:   c.added,
 	}
 	assign(&m.Comment, c.Comment)
-	m.Conversion = c.conversion(inheritedSpelling(c.source, m.Type.Kind))
+	c.chooseConversion(&m)
+	m.Nullable = c.nullable(m.Conversion)
+	return m
+}
+
+// mapping returns nil for a nested column that has nothing left in it.
+func (c *column) mapping() *schema.Mapping {
+	m := c.outline()
+	m.DecidedBy = c.decidedBy()
 	if m.Type.Kind.IsNested() {
 		m.Type, m.Members = c.members(m.Type)
 		if len(m.Members) == 0 && m.Type.Kind == c.source.Type.Kind {
-			return m, false // nothing is left in it
+			return nil
 		}
-	} else {
-		c.checkHiddenDrops()
+		m.MayHoldHidden = c.MayHide && m.Type.Kind == schema.Struct && c.source.Type.Kind != schema.Struct
+	} else if showsSome := m.Conversion.Redact == "" || m.Conversion.KeepLast > 0; showsSome {
+		c.checkHiddenFields()
 	}
-	m.Nullable = c.nullable(m.Conversion)
-	if err := m.Type.Validate(); err != nil {
-		c.fail(c.decider("type", "precision", "scale"), typeErrorCode(err), err.Error(), "")
-		return schema.Unchanged(c.source), true
+	if err := convert.Parsed(m).Type.Validate(); err != nil {
+		c.fail(c.parsing().decider("type", "precision", "scale"), typeErrorCode(err), err.Error(), "")
+		return new(schema.Unchanged(c.source))
 	}
 	m.Fidelity = c.fidelity(m)
 	c.check(m)
-	return m, true
+	return &m
 }
 
 func (c *column) name() string {
 	l := c.by["rename"]
-	if l == nil || c.source.Name == "[]" || slices.Contains(c.costlyRenames, l) {
+	if l == nil || c.isElement() || slices.Contains(c.costlyRenames, l) {
 		return c.source.Name
 	}
-	name, err := l.rename.Render("rename", c.candidate.facts)
+	name, err := l.rename.Render("rename", cmp.Or(c.renamed, &c.candidate.facts))
 	if sandbox.PassedLimit(err) {
 		c.costlyRenames = append(c.costlyRenames, l)
 	}
@@ -163,21 +146,9 @@ func (c *column) name() string {
 	return c.source.Name
 }
 
-// inheritedSpelling keeps what inference learnt about a file's text, as far as it suits the new type.
-func inheritedSpelling(source schema.Column, to schema.Kind) schema.Conversion {
-	spelling, from := source.Spelling, source.Type.Kind
-	if to.HasLength() && !from.HasLength() {
-		return schema.Conversion{} // the original text
-	}
-	if from.IsTemporal() != to.IsTemporal() {
-		spelling.Mask = ""
-	}
-	return spelling
-}
-
 func (c *column) nullable(settings schema.Conversion) bool {
 	switch {
-	case c.path != c.source.Name:
+	case c.candidate.Depth > 0:
 		return true // nested values always are
 	case c.primaryKey:
 		return false
@@ -195,11 +166,14 @@ func (c *column) fidelity(m schema.Mapping) schema.Fidelity {
 	source, fidelity := c.source, m.Type.Fidelity()
 	retyped := source.Type.Kind != m.Type.Kind
 	switch {
+	case m.Conversion.Redact != "":
+		fidelity = schema.Redacted
 	case source.Fidelity == schema.Unsupported && c.Type != nil:
 		fidelity = fidelity.Worst(schema.LogicalString)
 	case source.Fidelity == schema.Lossy, !retyped && !m.Type.Kind.IsNested(), source.Fidelity == schema.Unsupported:
 		fidelity = fidelity.Worst(source.Fidelity)
-	case m.Type.Kind == schema.String && source.Form != schema.TextForm && !source.Type.Kind.IsText():
+	case m.Conversion.Via != nil,
+		m.Type.Kind == schema.String && source.Form != schema.TextForm && !source.Type.Kind.IsText():
 		fidelity = schema.LogicalString
 	}
 	for _, member := range m.Members {

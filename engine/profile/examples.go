@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/typejig/typejig/engine/convert"
 	"github.com/typejig/typejig/engine/schema"
@@ -13,11 +14,13 @@ import (
 
 // test is an example inside a profile.
 type test struct {
-	Name   string      `yaml:"name"`
-	Column testColumn  `yaml:"column"`
-	Expect expectation `yaml:"expect"`
-	Values []testValue `yaml:"values"`
-	At     schema.Position
+	Name   string     `yaml:"name"`
+	Column testColumn `yaml:"column"`
+	// An export's override of the column.
+	Override *Override   `yaml:"override"`
+	Expect   expectation `yaml:"expect"`
+	Values   []testValue `yaml:"values"`
+	At       schema.Position
 }
 
 type testColumn struct {
@@ -44,16 +47,12 @@ type testColumn struct {
 	Path      []string `yaml:"path"`
 }
 
-type expectation struct {
-	Target   `yaml:",inline"`
-	Name     *string         `yaml:"name"`
-	Fidelity schema.Fidelity `yaml:"fidelity"`
-	Findings *[]string       `yaml:"findings"`
-}
+// testKey is the key of the hashes in a profile's tests.
+var testKey = convert.Key("test")
 
 type testValue struct {
 	In *string `yaml:"in"`
-	// Where exports go: a folder, or s3://, gs:// or azblob://.
+	// The value that it must give.
 	Out    *string `yaml:"out"`
 	IsNull bool    `yaml:"is_null"`
 	Misfit bool    `yaml:"misfit"`
@@ -89,14 +88,24 @@ func (t test) run(p *Profile) []string {
 	if t.Expect.isEmpty() && len(t.Values) == 0 {
 		return []string{"the test expects nothing: give it expect or values"}
 	}
-	result := resolve(Request{Table: table, Profiles: []*Profile{p}}, t.Column.subject())
-	findings := slices.DeleteFunc(result.Findings, func(f schema.Finding) bool { return f.Column == "" })
-	failures := t.Expect.compareFindings(findings)
+	request := Request{Table: table, Profiles: []*Profile{p}, Source: t.Column.Connection}
+	if t.Override != nil {
+		request.Overrides = map[string]Override{t.Column.Name: *t.Override}
+	}
+	result := resolve(request, t.Column.subject())
+	isOfAnother := func(f schema.Finding) bool { return !strings.HasPrefix(f.Column, t.Column.Name) }
+	isJudgedApart := func(f schema.Finding) bool { return f.Code == "requirement" && t.Expect.Breaks != nil }
+	findings := slices.DeleteFunc(result.Findings, isOfAnother)
+	if t.Expect.Findings == nil {
+		findings = slices.DeleteFunc(findings, isJudgedApart)
+	}
+	failures := slices.Concat(t.Expect.compareFindings(findings), t.Expect.compareTable(result, t.Column.Name))
 	mapping := result.Traces[0].Mapping
 	if dropped := mapping == nil; dropped != isTrue(t.Expect.Drop) {
 		return append(failures, fmt.Sprintf("drop is %t, expected %t", dropped, !dropped))
 	}
-	if mapping == nil || schema.HasErrors(findings) {
+	hasNoLayout := func(f schema.Finding) bool { return f.Severity == schema.Error && f.Code != "requirement" }
+	if mapping == nil || slices.ContainsFunc(findings, hasNoLayout) {
 		return failures
 	}
 	failures = append(failures, t.Expect.compare(*mapping)...)
@@ -140,66 +149,11 @@ func (c testColumn) table() (schema.Table, error) {
 	return table, err
 }
 
-func (e expectation) isEmpty() bool {
-	return len(e.settings()) == 0 && e.Name == nil && e.Fidelity == "" && e.Findings == nil
-}
-
-func (e expectation) compareFindings(findings []schema.Finding) (failures []string) {
-	var expected []string
-	assign(&expected, e.Findings)
-	for _, f := range findings {
-		if !slices.Contains(expected, f.Code) && (e.Findings != nil || f.Severity == schema.Error) {
-			failures = append(failures, "unexpected "+f.String())
-		}
-	}
-	for _, code := range expected {
-		if !slices.ContainsFunc(findings, func(f schema.Finding) bool { return f.Code == code }) {
-			failures = append(failures, fmt.Sprintf("the finding %s is missing", code))
-		}
-	}
-	return failures
-}
-
-func (e expectation) compare(m schema.Mapping) (failures []string) {
-	wanted, actual := e.Target, attributesOf(m)
-	wanted.Rename = cmp.Or(wanted.Rename, e.Name)
-	if wanted.Type != nil {
-		t, err := schema.ParseType(*wanted.Type)
-		isBareName := err == nil && t.String() == string(t.Kind)
-		if isBareName && t.Kind == m.Type.Kind {
-			wanted.Type = nil // a bare name asks for the kind alone
-		} else if err == nil {
-			wanted.Type = new(t.String())
-		}
-	}
-	for _, a := range attributes {
-		if a.isSet(&wanted) && a.text(&wanted) != a.text(&actual) {
-			failures = append(failures, fmt.Sprintf("%s is %q, expected %q", a.key, a.text(&actual), a.text(&wanted)))
-		}
-	}
-	if e.Fidelity != "" && e.Fidelity != m.Fidelity {
-		failures = append(failures, fmt.Sprintf("fidelity is %q, expected %q", m.Fidelity, e.Fidelity))
-	}
-	return failures
-}
-
-// attributesOf returns a mapping as a target in which everything is set.
-func attributesOf(m schema.Mapping) Target {
-	c := m.Conversion
-	return Target{
-		Type: new(m.Type.String()), Length: &m.Type.Length, Precision: &m.Type.Precision, Scale: &m.Type.Scale,
-		Nullable: &m.Nullable, Rename: &m.Name, Drop: new(false), Comment: &m.Comment, Mask: &c.Mask,
-		DecimalSymbol: &c.DecimalSymbol, GroupingSymbol: &c.GroupingSymbol, CurrencySymbol: &c.CurrencySymbol,
-		Locale: &c.Locale, TimeZone: &c.TimeZone, Trim: &c.Trim, Lenient: &c.Lenient, NullValues: &c.NullValues,
-		TrueValues: &c.TrueValues, FalseValues: &c.FalseValues, OnMisfit: new(cmp.Or(c.OnMisfit, schema.Fail)),
-	}
-}
-
 func (v testValue) check(m schema.Mapping) error {
 	if m.Source.Type.Kind.IsNested() {
 		return errors.New("values cannot be given for a list or struct column: test its fields as columns")
 	}
-	converter, err := convert.New(m)
+	converter, err := convert.NewKeyed(m, testKey)
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/typejig/typejig/engine/convert"
 	"github.com/typejig/typejig/engine/schema"
 	"github.com/typejig/typejig/internal/suggest"
 )
@@ -17,7 +18,7 @@ type Feed struct {
 
 // tieToFeed gives each column that the feed knows a layer that repeats its mapping there.
 func (r *resolver) tieToFeed() {
-	r.fed = map[string]*layer{}
+	r.fed, r.excused = map[string]*layer{}, map[string]bool{}
 	var sources map[string]bool
 	if r.Feed != nil {
 		sources = map[string]bool{}
@@ -50,20 +51,44 @@ func (r *resolver) tieToFeed() {
 
 // repeatMapping makes the layers that give a column, and its members, what the feed's mapping has.
 func (r *resolver) repeatMapping(path string, m schema.Mapping) {
-	target := attributesOf(m)
-	target.Type = new(sourceShape(m).String())
-	target.Rename = new(fmt.Sprintf("{{ %q }}", m.Name)) // quoted, in case the name looks like a template
-	for _, a := range attributes {
-		text := a.text(&target)
-		isDefault := text == "" || text == "[]" || text == "false" || text == "fail"
-		if !a.suits(m.Type.Kind) || (isDefault && a.key != "nullable") {
-			a.copy(&target, &Target{})
-		}
+	whole := attributesOf(m)
+	parsed := convert.Parsed(m)
+	if parsed.Type.Kind.IsNested() {
+		parsed.Type = sourceShape(m)
 	}
-	r.fed[path] = r.feedLayer(target)
+	first := attributesOf(parsed)
+	first.Rename = new(fmt.Sprintf("{{ %q }}", m.Name)) // quoted, in case the name looks like a template
+	first.Case, first.Redact, first.KeepLast = whole.Case, whole.Redact, whole.KeepLast
+	l := r.feedLayer(withoutDefaults(first, parsed.Type.Kind))
+	if settings := m.Conversion; settings.Via != nil && (settings.Redact == "" || isRespelled(settings)) {
+		asText := Target{Type: whole.Type, Case: whole.Case}
+		if settings.TrueText != settings.FalseText {
+			asText.TrueValues, asText.FalseValues = whole.TrueValues, whole.FalseValues
+		}
+		l.next = r.feedLayer(asText)
+		l.next.isEffective = true
+	}
+	r.fed[path] = l
+	r.excused[path] = m.DecidedBy["redact"] == overrideLabel || m.DecidedBy["keep_last"] == overrideLabel
 	for _, member := range m.Members {
 		r.repeatMapping(schema.MemberPath(path, member.Source.Name), member)
 	}
+}
+
+func isRespelled(c schema.Conversion) bool { return c.Case != "" || c.TrueText != c.FalseText }
+
+// withoutDefaults leaves out what says nothing about a column of a kind.
+func withoutDefaults(target Target, kind schema.Kind) Target {
+	for _, a := range attributes {
+		text := a.text(&target)
+		isDefault := slices.Contains([]string{"", "[]", "false", "fail"}, text)
+		isUnset := text == "keep" && a.key == "case" || text == "none" && a.key == "redact" ||
+			text == "0" && a.key == "keep_last"
+		if !a.suits(kind) || isUnset || (isDefault && a.key != "nullable") {
+			a.copy(&target, &Target{})
+		}
+	}
+	return target
 }
 
 // sourceShape is a mapping's type with its fields' source names, by which a declared struct finds them.
@@ -82,4 +107,19 @@ func sourceShape(m schema.Mapping) schema.Type {
 func (r *resolver) feedLayer(target Target) *layer {
 	target.Accept = warningCodes // they were reviewed when the feed was published
 	return compileLayer("feed "+r.Feed.Name, target, r.report(schema.Position{}, ""))
+}
+
+// applyFeed gives a column the feed's mapping. A redaction, the feed's or a required profile's, must stay.
+func (c *column) applyFeed(fed *layer) {
+	c.apply(fed)
+	c.trace.Steps = []Step{{Profile: fed.label, Outcome: Matched, Winner: fed.decision()}}
+	for place, profile := range c.attached {
+		if profile.required && profile.mayHide() && !c.excused[c.path] {
+			c.matchingRules(place, c.candidate)
+		}
+	}
+	c.hiders = slices.DeleteFunc(c.hiders, func(h hider) bool { return h.key() == "drop" })
+	if fed.target.redaction() != "" {
+		c.hiders = append(c.hiders, hider{layer: fed, required: true})
+	}
 }

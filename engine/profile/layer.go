@@ -27,6 +27,10 @@ type layer struct {
 	// sizesOnPurpose is set for a rule that asks for columns without a length,
 	// and so needs no warning about giving them one.
 	sizesOnPurpose bool
+	// isEffective is set for a rule that acts on what earlier ones have made of a column.
+	isEffective bool
+	// next, if set, is laid over the column right after this one.
+	next *layer
 }
 
 func compileLayer(label string, t Target, report *faults) *layer {
@@ -36,6 +40,8 @@ func compileLayer(label string, t Target, report *faults) *layer {
 	}
 	l.checkSizes(report)
 	l.checkConversion(report)
+	l.checkRewriting(report)
+	checkTags(t.Tags, report)
 	if t.Rename != nil {
 		var err error
 		if l.rename, err = sandbox.ParseName("rename", *t.Rename); err == nil {
@@ -85,7 +91,8 @@ func (l *layer) compileType(report *faults) {
 		return
 	}
 	for _, a := range attributes {
-		if a.isSet(t) && !a.suits(parsed.Kind) {
+		mayBeWritten := a.isTruth() && parsed.Kind.IsText() // only the column can tell
+		if a.isSet(t) && !a.suits(parsed.Kind) && !mayBeWritten {
 			report.add(schema.Warning, "unused_setting", a.doesNothingFor(parsed.Kind), "remove it, or change the type")
 		}
 	}
@@ -118,3 +125,12 @@ func (l *layer) checkConversion(report *faults) {
 }
 
 var misfitPolicies = []schema.MisfitPolicy{schema.Fail, schema.SetNull, schema.Nearest, schema.Quarantine}
+
+// checkTags keeps commas out of tags, since they part them in a file's metadata.
+func checkTags(tags []string, report *faults) {
+	for _, tag := range tags {
+		if strings.TrimSpace(tag) == "" || strings.Contains(tag, ",") {
+			report.fail("bad_setting", fmt.Sprintf("the tag %q is empty or has a comma", tag), "write tags: [a, b]")
+		}
+	}
+}

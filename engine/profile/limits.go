@@ -15,6 +15,8 @@ const (
 	maxCompiledSize = 500_000
 	// trialSize stands for the trial rendering that each template gets.
 	trialSize = 100
+	// maxLimitRules bounds the rules with exceeds, each of which resolves the table once more.
+	maxLimitRules = 10
 )
 
 // checkSize refuses a profile that is too large to compile. An alias counts each time that it is used.
@@ -24,8 +26,19 @@ func (f *file) checkSize() error {
 	if size > maxCompiledSize {
 		return tooLargeAt(s.At)
 	}
+	limitRules := 0
 	for _, r := range f.Rules {
 		size += r.size()
+		if size > maxCompiledSize {
+			return tooLargeAt(r.At)
+		}
+		limitRules += min(len(r.Match.Exceeds), 1)
+		if limitRules > maxLimitRules {
+			return fmt.Errorf("%s: a profile may have %d rules with exceeds; join some", r.At, maxLimitRules)
+		}
+	}
+	for _, r := range f.Require {
+		size += r.Match.size() + sandbox.ConditionSize(r.Assert)
 		if size > maxCompiledSize {
 			return tooLargeAt(r.At)
 		}
@@ -33,9 +46,12 @@ func (f *file) checkSize() error {
 	return nil
 }
 
+func (m match) size() int {
+	return patternsSize(slices.Concat(m.Type, m.Native, m.Name)) + sandbox.ConditionSize(m.When)
+}
+
 func (r ruleFile) size() int {
-	size := patternsSize(slices.Concat(r.Match.Type, r.Match.Native, r.Match.Name))
-	size += sandbox.ConditionSize(r.Match.When)
+	size := r.Match.size()
 	if rename := r.Target.Rename; rename != nil && strings.Contains(*rename, "{{") {
 		size += len(*rename) + trialSize
 	}

@@ -26,58 +26,10 @@ type match struct {
 	// The column has a length, and it is above this.
 	LengthAbove *int `yaml:"length_above"`
 	// An expression such as type == "decimal" && scale > 4, over name, type, native, length, precision, scale,
-	// nullable, primary_key, fidelity, table, schema and kind.
+	// nullable, primary_key, fidelity, comment, table, schema, kind and more.
 	When string `yaml:"when"`
-}
-
-// facts are what a rule sees of a source column, in when and in a rename template.
-type facts struct {
-	Name       string `expr:"name"`
-	Type       string `expr:"type"`
-	Native     string `expr:"native"`
-	Length     int    `expr:"length"`
-	Precision  int    `expr:"precision"`
-	Scale      int    `expr:"scale"`
-	Nullable   bool   `expr:"nullable"`
-	PrimaryKey bool   `expr:"primary_key"`
-	Fidelity   string `expr:"fidelity"`
-	Table      string `expr:"table"`
-	Schema     string `expr:"schema"`
-	Kind       string `expr:"kind"`
-}
-
-// candidate is a column ready to be matched against many rules.
-type candidate struct {
-	facts
-	// names are the column's name and, for a nested field, its path.
-	names []string
-	// natives are the native type and, for a domain, its base.
-	natives []string
-}
-
-func newCandidate(table *schema.Table, c schema.Column, path string, primaryKey bool) *candidate {
-	result := &candidate{facts: facts{
-		Name:       c.Name,
-		Type:       string(c.Type.Kind),
-		Native:     c.Native,
-		Length:     c.Type.Length,
-		Precision:  c.Type.Precision,
-		Scale:      c.Type.Scale,
-		Nullable:   c.Nullable,
-		PrimaryKey: primaryKey,
-		Fidelity:   string(c.Type.Fidelity().Worst(c.Fidelity)),
-		Table:      table.Name,
-		Schema:     table.Schema,
-		Kind:       string(table.Kind),
-	}}
-	result.names = slices.Compact([]string{strings.ToLower(c.Name), strings.ToLower(path)})
-	for _, native := range []string{c.Native, c.NativeBase} {
-		native = strings.ToLower(native)
-		if native != "" {
-			result.natives = append(result.natives, native)
-		}
-	}
-	return result
+	// Limits of a target, such as mysql.row_bytes, which the table would be above without this rule.
+	Exceeds []string `yaml:"exceeds"`
 }
 
 type matcher struct {
@@ -90,15 +42,12 @@ type matcher struct {
 var strayRegexp = regexp.MustCompile(`^\^|^\.[*+]|^/.+/[gimsx]+$`)
 
 func (m match) isEmpty() bool {
-	hasPatterns := len(m.Type)+len(m.Native)+len(m.Name) > 0
+	hasPatterns := len(m.Type)+len(m.Native)+len(m.Name)+len(m.Exceeds) > 0
 	hasLengths := m.LengthAbsent != nil || m.LengthBelow != nil || m.LengthAbove != nil
 	return !hasPatterns && !hasLengths && strings.TrimSpace(m.When) == ""
 }
 
 func compileMatch(m match, report *faults) matcher {
-	if m.isEmpty() {
-		report.fail("empty_match", "the rule has no match criteria", `to match every column, write match: {name: "*"}`)
-	}
 	compiled := matcher{match: m}
 	for _, word := range m.Type {
 		compiled.kinds = append(compiled.kinds, matchedKinds(word, report)...)
@@ -110,12 +59,6 @@ func compileMatch(m match, report *faults) matcher {
 			report.fail("bad_pattern", message, fix)
 		}
 	}
-	for _, word := range sandbox.ComparedWith(m.When, "type") {
-		if !slices.Contains(schema.Kinds(), schema.Kind(word)) {
-			const fix = "write a canonical type's bare name, such as string, or compare native"
-			report.fail("bad_expression", fmt.Sprintf("type is never %q", word), fix)
-		}
-	}
 	var err error
 	if compiled.native, err = pattern.Compile(m.Native...); err != nil {
 		report.fail("bad_pattern", err.Error(), "")
@@ -123,12 +66,22 @@ func compileMatch(m match, report *faults) matcher {
 	if compiled.name, err = pattern.Compile(m.Name...); err != nil {
 		report.fail("bad_pattern", err.Error(), "")
 	}
-	if compiled.when, err = sandbox.Compile[facts](m.When); err != nil {
-		const fields = "name, type, native, length, precision, scale, nullable, primary_key, fidelity, " +
-			"table, schema and kind"
-		report.fail("bad_expression", err.Error(), "when can use "+fields)
-	}
+	compiled.when = compileCondition(m.When, report)
 	return compiled
+}
+
+func compileCondition(source string, report *faults) sandbox.Condition[facts] {
+	for _, word := range sandbox.ComparedWith(source, "type") {
+		if !slices.Contains(schema.Kinds(), schema.Kind(word)) {
+			const fix = "write a canonical type's bare name, such as string, or compare native"
+			report.fail("bad_expression", fmt.Sprintf("type is never %q", word), fix)
+		}
+	}
+	condition, err := sandbox.Compile[facts](source)
+	if err != nil {
+		report.fail("bad_expression", err.Error(), "it can use "+factNames)
+	}
+	return condition
 }
 
 // matchedKinds returns the kinds that a word or pattern under match.type stands for.

@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/typejig/typejig/engine/schema"
@@ -8,38 +9,36 @@ import (
 
 // members resolves the fields or the element of a nested column, and returns
 // the type that they make. Rules match fields as they match columns; a list's
-// element is reached by its type, or by an override of "name[]".
+// element is reached by its type, by an override of "name[]", and under match_on: effective.
 func (c *column) members(t schema.Type) (schema.Type, []schema.Mapping) {
-	declared := t.Elem != nil || len(t.Fields) > 0
-	if !declared && t.Kind == c.source.Type.Kind {
-		t = c.source.Type
-	}
+	t = c.withSourceMembers(t)
 	sources := c.source.Members()
-	result := schema.Type{Kind: t.Kind}
-	var mappings []schema.Mapping
+	var traces []Trace
 	for i, wanted := range (schema.Column{Type: t}).Members() {
-		member := c.newColumn(sourceOf(wanted, sources, i), schema.MemberPath(c.path, wanted.Name), false)
-		if t.Kind == schema.Struct {
-			member.applyRules()
-		}
-		if l := c.memberLayer(wanted.Type, t.Kind); l != nil {
-			member.apply(l)
-		}
-		if l := c.fed[member.path]; l != nil && t.Kind == schema.List {
-			member.apply(l)
-		}
-		mapping, kept := member.finish()
-		if !kept {
-			continue
-		}
-		mappings = append(mappings, mapping)
+		path := schema.MemberPath(c.path, wanted.Name)
+		c.paths[path] = true
+		member := c.newColumn(sourceOf(wanted, sources, i), path, c.candidate.Depth+1)
+		member.applyRulesAround(c.memberLayer(wanted.Type, t.Kind), c.placeOfProfile(c.by["type"]))
+		traces = append(traces, member.finish())
+	}
+	mappings := distinctMappings(traces)
+	result := schema.Type{Kind: t.Kind}
+	for _, m := range mappings {
 		if t.Kind == schema.List {
-			result.Elem = &mapping.Type
+			result.Elem = &m.Type
 		} else {
-			result.Fields = append(result.Fields, schema.Field{Name: mapping.Name, Type: mapping.Type})
+			result.Fields = append(result.Fields, schema.Field{Name: m.Name, Type: m.Type})
 		}
 	}
 	return result, mappings
+}
+
+// withSourceMembers fills in a bare list or struct.
+func (c *column) withSourceMembers(t schema.Type) schema.Type {
+	if declared := t.Elem != nil || len(t.Fields) > 0; !declared && t.Kind.IsNested() && t.Kind == c.source.Type.Kind {
+		return c.source.Type
+	}
+	return t
 }
 
 // sourceOf finds the source of a member. Where the source has no such member,
@@ -57,6 +56,9 @@ func sourceOf(wanted schema.Column, sources []schema.Column, likelyIndex int) sc
 // memberLayer passes a declared type down to a member, and a list's conversion settings to its element.
 func (c *column) memberLayer(t schema.Type, parent schema.Kind) *layer {
 	decider := c.by["type"]
+	if parent == schema.List {
+		decider = cmp.Or(decider, c.by["case"])
+	}
 	if decider == nil {
 		return nil
 	}
@@ -64,8 +66,11 @@ func (c *column) memberLayer(t schema.Type, parent schema.Kind) *layer {
 	if parent == schema.List {
 		target = c.Target
 		target.Rename, target.Drop, target.Comment, target.Nullable, target.OnMisfit = nil, nil, nil, nil, nil
+		target.Redact, target.KeepLast = nil, nil
 	}
-	target.Type = new(t.String())
+	if c.Type != nil {
+		target.Type = new(t.String())
+	}
 	target.Accept = append([]string{"unused_setting"}, decider.target.Accept...)
 	var ignored []schema.Finding // the decider's own check has reported them
 	return compileLayer(decider.label, target, &faults{at: decider.at, findings: &ignored})

@@ -4,9 +4,11 @@
 package profile
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
+	"github.com/typejig/typejig/engine/internal/sandbox"
 	"github.com/typejig/typejig/engine/schema"
 	"github.com/typejig/typejig/internal/yamlfile"
 )
@@ -21,8 +23,13 @@ type Profile struct {
 	scope    scope
 	include  []yamlfile.Text
 	included []*Profile
-	rules    []*rule
-	tests    []test
+	// matchesEffective is set by match_on: effective.
+	matchesEffective bool
+	rules            []*rule
+	requirements     []*requirement
+	naming           naming
+	additions        []addition
+	tests            []test
 }
 
 // file is a profile as it is written. Here and in the types below it, the comment on a key is its help in editors.
@@ -33,8 +40,18 @@ type file struct {
 	Scope scopeFile `yaml:"scope"`
 	// Profiles that apply before this one's rules, in order.
 	Include []yamlfile.Text `yaml:"include"`
-	// Match → target rules. The first that matches a source column wins.
+	// What the rules see: the source column (the default), or the effective one that earlier profiles have left.
+	MatchOn yamlfile.Text `yaml:"match_on"`
+	// The table's name in the target, or a template such as {{ .Source }}_{{ .Table | snakecase }}.
+	TargetTable *yamlfile.Text `yaml:"target_table"`
+	// The table's schema in the target, or a template such as raw_{{ .Schema }}.
+	TargetSchema *yamlfile.Text `yaml:"target_schema"`
+	// Columns to add after the source's.
+	Add []Addition `yaml:"add"`
+	// Match → target rules. The first that matches a column wins.
 	Rules []ruleFile `yaml:"rules"`
+	// What must be true of the effective columns.
+	Require []requirementFile `yaml:"require"`
 	// Examples that typejig test runs.
 	Tests []test `yaml:"tests"`
 }
@@ -54,6 +71,8 @@ type ruleFile struct {
 }
 
 type rule struct {
+	// name is as it is written, or "#2".
+	name    string
 	matcher matcher
 	layer   *layer
 }
@@ -75,25 +94,52 @@ func parse(fileName string, data []byte, kinds []schema.SourceKind) (*Profile, e
 	}
 	name, _ := yamlfile.Name(fileName)
 	p := &Profile{Name: name, Description: f.Description, include: f.Include, tests: f.Tests}
-	p.scope = compileScope(f.Scope, kinds, &faults{at: f.Scope.At, findings: &p.Findings})
-	if len(f.Rules)+len(f.Include) == 0 {
-		(&faults{at: schema.Position{File: fileName}, findings: &p.Findings}).add(schema.Warning, "empty_profile",
+	p.scope = compileScope(f.Scope, kinds, p.faultsAt(f.Scope.At))
+	if f.isEmpty() {
+		p.faultsAt(schema.Position{File: fileName}).add(schema.Warning, "empty_profile",
 			"the profile has no rules and includes none, so it does nothing", "restore its rules, or detach it")
 	}
+	p.matchesEffective = f.MatchOn.Value == "effective"
+	if on := f.MatchOn; on.Value != "" && on.Value != "source" && !p.matchesEffective {
+		p.faultsAt(on.Position).fail("bad_setting", fmt.Sprintf("unknown match_on %q", on.Value),
+			"write source or effective")
+	}
+	p.naming = compileNaming(name, f.TargetTable, f.TargetSchema, &p.Findings)
+	p.additions = compileAdditions(name+"/add", f.Add, &p.Findings)
 	for i, r := range f.Rules {
-		label := fmt.Sprintf("%s/#%d", name, i+1)
-		if r.Name != "" {
-			label = name + "/" + r.Name
-		}
-		report := &faults{at: r.At, findings: &p.Findings}
-		r.Target.Accept = slices.Concat(r.Target.Accept, r.Accept)
-		compiled := &rule{matcher: compileMatch(r.Match, report), layer: compileLayer(label, r.Target, report)}
-		compiled.layer.sizesOnPurpose = r.Match.LengthAbsent != nil && *r.Match.LengthAbsent
-		if !report.failed {
-			p.rules = append(p.rules, compiled)
-		}
+		p.compileRule(cmp.Or(r.Name, fmt.Sprintf("#%d", i+1)), r)
+	}
+	for _, r := range f.Require {
+		p.compileRequirement(r)
 	}
 	return p, nil
+}
+
+func (f *file) isEmpty() bool {
+	return len(f.Rules)+len(f.Include)+len(f.Add)+len(f.Require) == 0 && cmp.Or(f.TargetTable, f.TargetSchema) == nil
+}
+
+func (p *Profile) faultsAt(at schema.Position) *faults { return &faults{at: at, findings: &p.Findings} }
+
+func (p *Profile) compileRule(name string, r ruleFile) {
+	report := p.faultsAt(r.At)
+	if r.Match.isEmpty() {
+		report.fail("empty_match", "the rule has no match criteria", `to match every column, write match: {name: "*"}`)
+	}
+	seesEarlierRules := sandbox.Mentions(r.Match.When, "tags") || sandbox.Mentions(r.Match.When, "redact")
+	if (seesEarlierRules || len(r.Match.Exceeds) > 0) && !p.matchesEffective {
+		report.fail("bad_setting", "tags, redact and exceeds are not known of a source column",
+			"write match_on: effective at the top of the profile")
+	}
+	checkLimitNames(r.Match.Exceeds, report)
+	r.Target.Accept = slices.Concat(r.Target.Accept, r.Accept)
+	compiled := &rule{name: name, matcher: compileMatch(r.Match, report)}
+	compiled.layer = compileLayer(p.Name+"/"+name, r.Target, report)
+	compiled.layer.sizesOnPurpose = isTrue(r.Match.LengthAbsent)
+	compiled.layer.isEffective = p.matchesEffective
+	if !report.failed {
+		p.rules = append(p.rules, compiled)
+	}
 }
 
 // faults collects the findings about one rule, scope or override.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
+	"github.com/typejig/typejig/engine/dialect"
 	"github.com/typejig/typejig/engine/schema"
 	"github.com/typejig/typejig/internal/suggest"
 )
@@ -24,6 +24,26 @@ type Request struct {
 	// Connection, Namespace and Paths are for the profiles' scopes.
 	Connection, Namespace string
 	Paths                 []string
+
+	// Name is the export's, by default the table's, and Source that of its source. Names of tables are made from them.
+	Name, Source string
+	Entry        Entry
+	// KeyFingerprint is recorded with the columns that are hashed.
+	KeyFingerprint string
+	// Dialects are the targets whose limits a rule may ask about. By default they are the built-in ones.
+	Dialects *dialect.Library
+}
+
+// Entry is what an export says of its whole table. It has the last word.
+type Entry struct {
+	// TargetTable and TargetSchema are names or templates.
+	TargetTable, TargetSchema *string
+	Add                       []Addition
+	// PrimaryKey replaces the source's, unless it is nil.
+	PrimaryKey []string
+	// IsQuery is set if the columns are named by a query.
+	IsQuery bool
+	At      schema.Position
 }
 
 // Policy says whether lossy and unsupported columns are errors.
@@ -38,60 +58,97 @@ type Result struct {
 	Findings []schema.Finding
 	// Traces explain each source column and nested field, dropped ones included.
 	Traces []Trace
-	// MayHide is set if a profile in scope has a rule that drops, whether or not it has matched.
-	MayHide bool
+	// MayHide is set if a profile in scope has a rule that drops or redacts, whether or not it has matched.
+	MayHide    bool
+	TargetName TargetName
 
-	usage usage
+	attached []attachment
+	hits     []hit
+	trials   []trial
 }
 
 // Resolve evaluates the profiles and overrides against the table's columns.
-func Resolve(request Request) *Result {
+func Resolve(request Request) *Result { return resolve(request, request.subject()) }
+
+func (request Request) subject() subject {
 	table := request.Table
-	return resolve(request, subject{
+	return subject{
 		kind: table.Kind, connection: request.Connection, schema: table.Schema, table: table.Name,
 		namespace: request.Namespace, paths: request.Paths,
-	})
+	}
 }
 
 type resolver struct {
 	Request
 	*Result
-	attached []attachment
 	// overrides and fed hold, by path, the layers of the overrides and those that repeat the feed's mappings.
 	overrides, fed map[string]*layer
+	// excused has the paths whose redaction the feed's own override has decided.
+	excused   map[string]bool
+	additions []addedColumn
+	// key has the source names of the primary key's columns.
+	key []string
 	// paths has every name that an override could use.
 	paths map[string]bool
 	// costlyRenames have passed a limit, and are not run for further columns.
 	costlyRenames []*layer
+	// exceeded says of each rule with exceeds, once it has been asked, whether the table is above its limits.
+	exceeded map[*rule]bool
 }
 
-func resolve(request Request, subject subject) *Result {
+func newResolver(request Request, subject subject) *resolver {
 	result := &Result{Layout: schema.Layout{Source: request.Table}}
-	r := resolver{Request: request, Result: result, paths: map[string]bool{}}
+	r := &resolver{Request: request, Result: result, paths: map[string]bool{}, exceeded: map[*rule]bool{}}
 	own, ownFindings := attach(request.Profiles, false, subject)
 	required, requiredFindings := attach(request.Required, true, subject)
 	r.attached = slices.Concat(own, required)
 	r.Findings = slices.Concat(request.Table.Findings, ownFindings, requiredFindings)
 	r.MayHide = slices.ContainsFunc(r.attached, attachment.mayHide)
+	return r
+}
+
+func resolve(request Request, subject subject) *Result {
+	r := newResolver(request, subject)
+	r.TargetName = r.nameTarget()
 	r.compileOverrides()
 	r.tieToFeed()
-	for _, source := range request.Table.Columns {
-		r.notePaths(source, source.Name)
-		c := r.newColumn(source, source.Name, slices.Contains(request.Table.PrimaryKey, source.Name))
-		c.applyRules()
-		if mapping, kept := c.finish(); kept {
-			r.Layout.Columns = append(r.Layout.Columns, mapping)
-		}
-	}
+	r.mergeAdditions()
+	r.chooseKey()
+	r.resolveColumns()
 	r.checkNames(r.Layout.Columns, "")
 	r.checkOverridesUsed()
-	r.mapPrimaryKey()
-	if len(r.Layout.Columns) == 0 {
+	r.checkAliases(subject)
+	if len(r.Layout.SourceColumns()) == 0 {
 		const fix = "keep one with drop: false, or leave the table out"
 		r.report(schema.Position{}, "").fail("no_columns", "no column is left to export", fix)
 	}
 	r.Findings = withoutRepeats(r.Findings)
 	return r.Result
+}
+
+func (r *resolver) resolveColumns() {
+	traces := make([]Trace, 0, len(r.Table.Columns)+len(r.additions))
+	for _, source := range r.Table.Columns {
+		r.notePaths(source, source.Name)
+		c := r.newColumn(source, source.Name, 0)
+		c.applyRules()
+		traces = append(traces, c.finish())
+	}
+	for _, added := range r.additions {
+		traces = append(traces, r.resolveAdded(added))
+	}
+	r.Layout.Columns = distinctMappings(traces)
+	r.mapPrimaryKey()
+}
+
+// rehearse returns the layout that some of the profiles give, and reports nothing.
+func (r *resolver) rehearse(attached []attachment) schema.Layout {
+	rehearsal := *r
+	rehearsal.Result = &Result{Layout: schema.Layout{Source: r.Table}, attached: attached}
+	rehearsal.paths = map[string]bool{}
+	rehearsal.costlyRenames = slices.Clone(r.costlyRenames)
+	rehearsal.resolveColumns()
+	return rehearsal.Layout
 }
 
 func (r *resolver) report(at schema.Position, column string) *faults {
@@ -103,6 +160,7 @@ func (r *resolver) compileOverrides() {
 	for _, path := range slices.Sorted(maps.Keys(r.Overrides)) {
 		override := r.Overrides[path]
 		report := r.report(override.At, path)
+		r.checkWaivers(override, report)
 		if l := compileLayer(overrideLabel, override.Target, report); !report.failed {
 			r.overrides[path] = l
 		}
@@ -125,49 +183,11 @@ func (r *resolver) checkOverridesUsed() {
 		if i := slices.IndexFunc(r.Layout.Columns, func(m schema.Mapping) bool { return m.Name == path }); i >= 0 {
 			fix = fmt.Sprintf("overrides go by source name: write %q", r.Layout.Columns[i].Source.Name)
 		}
+		if slices.ContainsFunc(r.additions, func(a addedColumn) bool { return a.name == path }) {
+			fix = "it is an added column: change it under the entry's add"
+		}
 		const message = "the override names a column that the source does not have"
 		r.report(r.Overrides[path].At, path).fail("unknown_column", message, fix)
-	}
-}
-
-// checkNames reports effective names that are equal, ignoring case.
-func (r *resolver) checkNames(mappings []schema.Mapping, parent string) {
-	taken := make(map[string]string, len(mappings))
-	for _, m := range mappings {
-		path := m.Source.Name
-		if parent != "" {
-			path = schema.MemberPath(parent, path)
-		}
-		folded := strings.ToLower(m.Name)
-		if other, clash := taken[folded]; clash {
-			message := fmt.Sprintf("%q and %q would both be named %q, ignoring case", other, path, m.Name)
-			at := r.placeOf("rename", path, other)
-			r.report(at, path).fail("duplicate_name", message, "rename or drop one of them")
-		}
-		taken[folded] = path
-		r.checkNames(m.Members, path)
-	}
-}
-
-// placeOf returns where an attribute was set for the first of the columns that has it.
-func (r *resolver) placeOf(key string, paths ...string) schema.Position {
-	for _, path := range paths {
-		i := slices.IndexFunc(r.Traces, func(t Trace) bool { return t.Path == path })
-		if l := r.Traces[i].by[key]; l != nil {
-			return l.at
-		}
-	}
-	return schema.Position{}
-}
-
-func (r *resolver) mapPrimaryKey() {
-	for _, name := range r.Table.PrimaryKey {
-		i := slices.IndexFunc(r.Layout.Columns, func(m schema.Mapping) bool { return m.Source.Name == name })
-		if i < 0 {
-			r.Layout.PrimaryKey = nil // part of a key is no key
-			return
-		}
-		r.Layout.PrimaryKey = append(r.Layout.PrimaryKey, r.Layout.Columns[i].Name)
 	}
 }
 

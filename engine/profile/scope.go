@@ -42,6 +42,8 @@ type subject struct {
 	paths                                []string
 	// partial is set for a profile's test, where what is not stated is in scope.
 	partial bool
+	// readsAnyTable is set for a query, which no schema or table rules out.
+	readsAnyTable bool
 }
 
 // scopeField is one field of a scope that is set.
@@ -124,6 +126,9 @@ func pathField(patterns []string, report *faults) scopeField {
 // excludes says why the subject is outside the scope, if it is.
 func (sc scope) excludes(s subject) string {
 	for _, field := range sc {
+		if s.readsAnyTable && (field.name == "schema" || field.name == "table") {
+			continue
+		}
 		values := field.values(s)
 		if len(values) == 0 || values[0] == "" {
 			if s.partial {

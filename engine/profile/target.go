@@ -23,10 +23,14 @@ type Target struct {
 	Nullable *bool `yaml:"nullable"`
 	// A name, or a template such as {{ .Name | snakecase }}.
 	Rename *string `yaml:"rename"`
+	// If another column has that name, end it in a hash of the source's name.
+	Distinct *bool `yaml:"distinct"`
 	// Leave the column out.
 	Drop *bool `yaml:"drop"`
 	// The column's comment in the DDL.
 	Comment *string `yaml:"comment"`
+	// Labels such as pii. They add to those of earlier rules.
+	Tags []string `yaml:"tags"`
 	// How text spells the value: yyyy-MM-dd HH:mm:ss, iso8601, epoch_millis, #,##0.00.
 	Mask *string `yaml:"mask"`
 	// What starts a number's decimals.
@@ -41,13 +45,19 @@ type Target struct {
 	TimeZone *string `yaml:"time_zone"`
 	// Remove spaces around text first.
 	Trim *bool `yaml:"trim"`
+	// lower, upper or keep.
+	Case *string `yaml:"case"`
+	// Hide the values: hash (keyed, so that equal values still join), cover (with asterisks) or none.
+	Redact *string `yaml:"redact"`
+	// How many characters redact: cover leaves at the end.
+	KeepLast *int `yaml:"keep_last"`
 	// Forgive other separators, missing zeros and stray spaces, but never a wrong value.
 	Lenient *bool `yaml:"lenient"`
 	// Text that means NULL.
 	NullValues *[]string `yaml:"null_values"`
-	// Text that means true.
+	// Text that means true. For a bool that becomes text, the first is written.
 	TrueValues *[]string `yaml:"true_values"`
-	// Text that means false.
+	// Text that means false. For a bool that becomes text, the first is written.
 	FalseValues *[]string `yaml:"false_values"`
 	// What becomes of a value that does not fit: fail, set_null, nearest or quarantine.
 	OnMisfit *schema.MisfitPolicy `yaml:"on_misfit"`
@@ -60,7 +70,9 @@ type Override struct {
 	Target `yaml:",inline"`
 	// The column's SQL type, by target.
 	SQLType map[string]string `yaml:"sql_type"`
-	// Why a required profile's drop is undone.
+	// The names of requirements that the column need not meet.
+	Waive []string `yaml:"waive"`
+	// Why a requirement is waived, or a required profile's drop or redact is undone.
 	Reason string `yaml:"reason"`
 	// The feed's source column that the query has aliased.
 	From string `yaml:"from"`
@@ -80,6 +92,8 @@ func (o Override) Over(base Override) Override {
 	}
 	o.From = cmp.Or(o.From, base.From)
 	o.Accept = slices.Concat(base.Accept, o.Accept)
+	o.Tags = slices.Concat(base.Tags, o.Tags)
+	o.Waive = slices.Concat(base.Waive, o.Waive)
 	o.Reason = cmp.Or(o.Reason, base.Reason)
 	o.At = cmp.Or(o.At, base.At)
 	return o
@@ -123,6 +137,7 @@ func newAttribute[T any](key string, suits func(schema.Kind) bool, field func(*T
 func anyKind(schema.Kind) bool       { return true }
 func isDecimal(k schema.Kind) bool   { return k == schema.Decimal }
 func takesBools(k schema.Kind) bool  { return k == schema.Bool || k == schema.List }
+func takesText(k schema.Kind) bool   { return k.IsText() || k == schema.List }
 func takesDigits(k schema.Kind) bool { return k.IsNumber() || k == schema.List }
 func takesMask(k schema.Kind) bool   { return takesDigits(k) || k.IsTemporal() }
 func takesZone(k schema.Kind) bool   { return k.IsTemporal() || k == schema.List }
@@ -135,6 +150,7 @@ var attributes = []attribute{
 	newAttribute("scale", isDecimal, func(t *Target) **int { return &t.Scale }),
 	newAttribute("nullable", anyKind, func(t *Target) **bool { return &t.Nullable }),
 	newAttribute("rename", anyKind, func(t *Target) **string { return &t.Rename }),
+	newAttribute("distinct", anyKind, func(t *Target) **bool { return &t.Distinct }),
 	newAttribute("drop", anyKind, func(t *Target) **bool { return &t.Drop }),
 	newAttribute("comment", anyKind, func(t *Target) **string { return &t.Comment }),
 	newAttribute("mask", takesMask, func(t *Target) **string { return &t.Mask }),
@@ -144,6 +160,9 @@ var attributes = []attribute{
 	newAttribute("locale", takesMask, func(t *Target) **string { return &t.Locale }),
 	newAttribute("time_zone", takesZone, func(t *Target) **string { return &t.TimeZone }),
 	newAttribute("trim", anyKind, func(t *Target) **bool { return &t.Trim }),
+	newAttribute("case", takesText, func(t *Target) **string { return &t.Case }),
+	newAttribute("redact", anyKind, func(t *Target) **string { return &t.Redact }),
+	newAttribute("keep_last", anyKind, func(t *Target) **int { return &t.KeepLast }),
 	newAttribute("lenient", isParsed, func(t *Target) **bool { return &t.Lenient }),
 	newAttribute("null_values", anyKind, func(t *Target) **[]string { return &t.NullValues }),
 	newAttribute("true_values", takesBools, func(t *Target) **[]string { return &t.TrueValues }),
@@ -157,10 +176,13 @@ func (t *Target) settings() (settings []Setting) {
 			settings = append(settings, Setting{Key: a.key, Value: a.text(t)})
 		}
 	}
+	if len(t.Tags) > 0 {
+		settings = append(settings, Setting{Key: "tags", Value: "[" + strings.Join(t.Tags, ", ") + "]"})
+	}
 	return settings
 }
 
-// conversion returns base with the conversion attributes that t sets.
+// conversion returns base with the attributes that t sets for parsing.
 func (t *Target) conversion(base schema.Conversion) schema.Conversion {
 	if t.Locale != nil || t.DecimalSymbol != nil || t.GroupingSymbol != nil {
 		base.DecimalSymbol, base.GroupingSymbol = "", "" // what the user says replaces what was inferred

@@ -18,8 +18,17 @@ type Trace struct {
 	// Mapping is nil for a column that was dropped.
 	Mapping   *schema.Mapping
 	DecidedBy map[string]string
+	Waived    []Waiver
 
 	by map[string]*layer
+	// isForRules is not set for an added column, a list's element, and a column that a feed has decided.
+	isForRules bool
+}
+
+// Waiver is a requirement that a column does not meet, and why it need not.
+type Waiver struct {
+	Requirement string `json:"requirement"`
+	Reason      string `json:"reason"`
 }
 
 // Outcome is what a profile made of a column.
@@ -56,28 +65,13 @@ func (l *layer) decision() *Decision {
 	return &Decision{Rule: l.label, Sets: l.written, Position: l.at}
 }
 
-// usage records which rules won a column, and to whom the others first lost.
-type usage struct {
-	won  map[*layer]bool
-	lost []loss
-}
-
-type loss struct {
-	loser, winner *layer
-	column        string
-}
-
-func (u *usage) record(winner *layer, losers []*layer, column string) {
-	if u.won == nil {
-		u.won = map[*layer]bool{}
-	}
-	u.won[winner] = true
-	for _, loser := range losers {
-		if _, seen := u.won[loser]; !seen {
-			u.won[loser] = false
-			u.lost = append(u.lost, loss{loser: loser, winner: winner, column: column})
-		}
-	}
+// hit is a rule that has matched a column.
+type hit struct {
+	rule   *rule
+	column string
+	seen   *candidate
+	// winner is the first rule of the profile that matched. It is nil for a field that stays inside JSON or text.
+	winner *rule
 }
 
 // WarnShadowed adds a warning for each rule that matched columns of the
@@ -86,21 +80,24 @@ func (u *usage) record(winner *layer, losers []*layer, column string) {
 //
 // Deprecated: It serves typejig's own packages, and stays only for programs that already call it.
 func WarnShadowed(results ...*Result) {
-	settled := map[*layer]bool{}
+	settled := map[*rule]bool{}
 	for _, result := range results {
-		for l, won := range result.usage.won {
-			settled[l] = settled[l] || won
+		for _, h := range result.hits {
+			if h.winner == h.rule {
+				settled[h.rule] = true
+			}
 		}
 	}
 	for _, result := range results {
-		for _, l := range result.usage.lost {
-			if settled[l.loser] || slices.Contains(l.loser.target.Accept, "shadowed_rule") {
+		for _, h := range result.hits {
+			loser := h.rule.layer
+			if h.winner == nil || settled[h.rule] || slices.Contains(loser.target.Accept, "shadowed_rule") {
 				continue
 			}
-			settled[l.loser] = true
+			settled[h.rule] = true
 			message := fmt.Sprintf("%s matched columns but never won: it lost %q to %s",
-				l.loser.label, l.column, l.winner.label)
-			report := faults{at: l.loser.at, findings: &result.Findings}
+				loser.label, h.column, h.winner.layer.label)
+			report := faults{at: loser.at, findings: &result.Findings}
 			report.add(schema.Warning, "shadowed_rule", message, "move it above that rule, or into a later profile")
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/typejig/typejig/engine/convert"
 	"github.com/typejig/typejig/engine/schema"
@@ -12,29 +13,34 @@ import (
 
 // warningCodes are the findings that accept can silence.
 var warningCodes = []string{
-	"ambiguous_date", "ambiguous_number", "bool_conversion", "drop_lost", "key_dropped", "key_nullable",
-	"key_type_change", "lossy", "missing_locale", "missing_number_format", "missing_zone", "mostly_numbers",
-	"narrowing", "native_type", "shadowed_rule", "unsupported", "unused_setting",
+	"ambiguous_date", "ambiguous_number", "bool_conversion", "currency_amounts", "drop_lost", "key_dropped",
+	"key_nullable", "key_type_change", "lossy", "missing_locale", "missing_number_format", "missing_zone",
+	"mostly_dates", "mostly_numbers", "narrowing", "native_type", "number_spellings", "redact_lost", "shadowed_rule",
+	"unsupported", "unused_setting",
 }
 
 var typeKeys = []string{"type", "length", "precision", "scale"}
 
 // check reports what is wrong or risky about a column's mapping.
 func (c *column) check(m schema.Mapping) {
-	if advice := c.source.Advice; advice != nil && c.Type == nil && advice.Code != "lossy" {
-		c.warn(nil, advice.Code, advice.Message, advice.Fix)
-	}
+	c.checkAdvice(m)
 	c.checkPolicy(m)
 	if c.primaryKey {
 		c.checkKey(m)
 	}
-	if len(c.layers) == 0 || !c.checkConvertible(m) {
+	parsed := convert.Parsed(m)
+	if len(c.layers) == 0 || !c.checkConvertible(parsed) {
 		return
 	}
-	c.checkSettings(m)
-	from, to := c.source.Type, m.Type
-	culprit := c.decider(typeKeys...)
-	if (from.Kind == schema.Bool) != (to.Kind == schema.Bool) {
+	c.checkTruths(m)
+	if c.added != nil {
+		c.checkConstant(m)
+		return
+	}
+	c.checkSettings(parsed)
+	from, to := c.source.Type, parsed.Type
+	culprit := c.parsing().decider(typeKeys...)
+	if (from.Kind == schema.Bool) != (to.Kind == schema.Bool) && culprit != nil {
 		message := fmt.Sprintf("%s becomes %s", from, to)
 		c.warn(culprit, "bool_conversion", message, "if that is meant, add accept: [bool_conversion]")
 	}
@@ -42,6 +48,20 @@ func (c *column) check(m schema.Mapping) {
 		message := fmt.Sprintf("%s does not hold every %s", to, cmp.Or(c.source.Native, from.String()))
 		c.warn(culprit, "narrowing", message,
 			"values that do not fit follow on_misfit; widen the type, or add accept: [narrowing]")
+	}
+}
+
+// checkAdvice passes on what the source says of a column whose type nothing has set.
+func (c *column) checkAdvice(m schema.Mapping) {
+	advice := c.source.Advice
+	switch {
+	case advice == nil || c.Type != nil || advice.Code == "lossy":
+	case m.Conversion.Redact == "":
+		c.warn(nil, advice.Code, advice.Message, advice.Fix)
+	case m.Conversion.Redact == schema.Hash && strings.HasPrefix(advice.Code, "ambiguous"):
+		// What inference says of a column quotes its values.
+		c.warn(nil, advice.Code, "the values have two readings, so they are hashed as they are written",
+			"give the column a type, with a mask or a locale")
 	}
 }
 
@@ -54,13 +74,13 @@ func (c *column) checkConvertible(m schema.Mapping) bool {
 	}
 	_, err := convert.New(m)
 	if setting, ok := errors.AsType[*convert.SettingError](err); ok {
-		c.fail(c.decider(setting.Key, "type"), setting.Code, setting.Message, "")
+		c.fail(c.parsing().decider(setting.Key, "type"), setting.Code, setting.Message, "")
 	}
 	return err == nil
 }
 
 func (c *column) checkSettings(m schema.Mapping) {
-	settings, culprit := m.Conversion, c.decider("type", "mask")
+	settings, culprit := m.Conversion, c.parsing().decider("type", "mask")
 	if culprit == nil {
 		return
 	}
@@ -97,9 +117,9 @@ func (c *column) checkKey(m schema.Mapping) {
 	if from.Length == 0 {
 		to.Length = 0 // sizing a key that had no length leaves its type alone
 	}
-	if !from.Equal(to) {
+	if !from.Equal(to) && c.added == nil && m.Conversion.Redact != schema.Cover {
 		message := fmt.Sprintf("the primary key changes from %s to %s", from, m.Type)
-		c.warn(c.decider(typeKeys...), "key_type_change", message,
+		c.warn(cmp.Or(c.by["redact"], c.decider(typeKeys...)), "key_type_change", message,
 			"change the columns that refer to it too, and add accept: [key_type_change]")
 	}
 }
@@ -141,6 +161,8 @@ func narrows(source schema.Column, to schema.Type) bool {
 		return !convert.IsText(source) // an unbounded numeric
 	case from.Kind.IsNumber() && to.Kind.IsNumber():
 		return !to.Holds(from)
+	case from.Kind == schema.Bool && to.Kind.IsText():
+		return to.Length > 0 && to.Length < len("false")
 	case to.Kind == schema.Date:
 		return from.Kind == schema.Timestamp || from.Kind == schema.TimestampTZ
 	}

@@ -99,7 +99,7 @@ func unmatched(tables []string, exports []*stored) []string {
 func (s *stored) isOfTable(table string) bool {
 	one := entry{Table: []string{table}, Views: true}
 	if origin := s.origin(); origin != nil && origin.Table != "" {
-		return matches(table, s.name) || one.selectsTable(s.name, origin, true)
+		return matches(table, s.name) || one.selectsTable(s.plainName(), origin, true)
 	}
 	return one.mayHaveNamed(s.name)
 }

@@ -30,11 +30,10 @@ type Description struct {
 func (p *Project) describe(ctx context.Context, all []*selected, wanted resolution) (*Description, error) {
 	use := wanted.use
 	d := &Description{project: p, selected: all, described: map[*selected]*described{}}
-	overridesLayout := len(p.settings.Profiles)+len(p.settings.Columns) > 0
 	for _, s := range all {
-		if s.published != nil && use != Fresh && overridesLayout {
-			return nil, usagef("%s is published, so the catalog decides its layout: leave out --profile and --column, "+
-				"or change the project and publish again", s.name)
+		if s.published != nil && use != Fresh && p.settings.ShapesLayout() {
+			return nil, usagef("%s is published, so the catalog decides its layout: leave out --profile and --column "+
+				"(and --primary-key), or change the project and publish again", s.name)
 		}
 	}
 	tables := map[export.Database][]*selected{}
@@ -69,7 +68,7 @@ func (d *Description) note(s *selected, reader export.Reader, table schema.Table
 		return
 	}
 	if s.relation.Name == "" {
-		table.Name = s.name
+		table.Name = s.plainName()
 	}
 	d.described[s] = &described{selected: s, table: table, reader: reader}
 }

@@ -26,6 +26,8 @@ type destination struct {
 	dialect       *dialect.Dialect
 	// busy lets parallel exports load one at a time.
 	busy sync.Mutex
+	// filled has, by table, the export that this command has loaded into it.
+	filled map[string]*export.TypeManifest
 }
 
 func (p *Project) openDestination(ctx context.Context, to string) (*destination, error) {
@@ -40,7 +42,10 @@ func (p *Project) openDestination(ctx context.Context, to string) (*destination,
 		if err != nil {
 			return nil, err
 		}
-		d := &destination{Destination: opened, project: p, address: address, name: serverurl.Redact(to)}
+		d := &destination{
+			Destination: opened, project: p, address: address, name: serverurl.Redact(to),
+			filled: map[string]*export.TypeManifest{},
+		}
 		if err := d.findDialect(); err != nil {
 			return nil, errors.Join(err, opened.Close())
 		}
@@ -142,7 +147,10 @@ func (d *destination) run(ctx context.Context, request loadRequest, outcome *Loa
 		return err
 	}
 	planned.Finished = finished
-	outcome.Table = strings.TrimPrefix(table.Schema+"."+planned.Plan.TableName(), ".")
+	outcome.Table = qualify(table.Schema, planned.Plan.TableName())
+	if err := d.claim(outcome.Table, finished.Types); err != nil {
+		return err
+	}
 	outcome.Where = manifest.Where
 	for _, caution := range planned.Plan.Cautions {
 		p.onEvent(Cautioned{Name: request.name, Finding: caution})
@@ -159,4 +167,15 @@ func (d *destination) run(ctx context.Context, request loadRequest, outcome *Loa
 		Warn:      func(message string) { p.warn(request.name, "%s", message) },
 	})
 	return err
+}
+
+// claim refuses a second export for one table, where only their own schemas would have kept the two apart.
+func (d *destination) claim(table string, types *export.TypeManifest) error {
+	earlier := d.filled[strings.ToLower(table)]
+	if earlier != nil && earlier.TargetSchema != types.TargetSchema {
+		return fmt.Errorf("%s has just been loaded into %s, and the two are meant for different schemas: "+
+			"leave out --schema, or load them one by one", earlier.Name, table)
+	}
+	d.filled[strings.ToLower(table)] = types
+	return nil
 }

@@ -79,11 +79,10 @@ func (e *Export) migrate(plan *dialect.Plan) ([]catalog.Step, error) {
 		sql, err := plan.Render(dialect.DDL)
 		return []catalog.Step{{SQL: sql}}, err
 	}
-	today := e.targetTable(plan.Dialect)
-	before := today
-	before.Name = published.TargetTable
-	before.Layout = published.Layout
-	return catalog.Migrate(plan.Dialect, before, today)
+	types := e.Types
+	types.TargetTable, types.TargetSchema = published.TargetTable, published.TargetSchema
+	before := e.project.targetTable(plan.Dialect, &types, published.Layout, e.planned.encoding)
+	return catalog.Migrate(plan.Dialect, before, e.targetTable(plan.Dialect))
 }
 
 // compare lists what keeps a live table from holding an export's values.

@@ -15,7 +15,9 @@ import (
 type Export struct {
 	Name string
 	// Source is the source's URL or path, without secrets.
-	Source   string
+	Source string
+	// From is the source as the project or the settings write it, without secrets.
+	From     string
 	Findings []schema.Finding
 	// Published is set if the catalog has the export, and Changes are what publishing it now would change.
 	Published bool
@@ -26,6 +28,8 @@ type Export struct {
 	// The fields below are empty, but for the names in Types, if the export has no layout. Its findings then say why.
 
 	Layout schema.Layout
+	// TargetName says where its table goes, and who has decided that.
+	TargetName profile.TargetName
 	// Traces explain each column, unless the catalog has decided them.
 	Traces []profile.Trace
 	Types  export.TypeManifest
@@ -40,12 +44,15 @@ type Export struct {
 	selected *selected
 	// planned is nil if the export has no layout.
 	planned *planned
+	// ruled is what today's profiles make of the source, published or not. It is nil if they were not asked.
+	ruled *profile.Result
 }
 
 func (e *Export) complete(x *planned, found []schema.Finding) {
 	e.planned = x
 	e.Findings = append(e.Findings, found...)
 	e.Layout = x.input.Layout
+	e.TargetName = x.result.TargetName
 	e.Traces = x.result.Traces
 	e.Types = x.types
 	e.Plans = x.plans

@@ -42,6 +42,8 @@ type file struct {
 	MaxShrink yamlfile.Text `yaml:"max_shrink"`
 	// Whether lossy and unsupported columns warn or fail.
 	Policy policyEntry `yaml:"policy,late"`
+	// The secret for redact: hash. Leave it in a ${VARIABLE}.
+	RedactKey yamlfile.Text `yaml:"redact_key,raw"`
 	// What --target defaults to, with each target's settings.
 	Targets map[string]targetSettings `yaml:"targets"`
 	// The tables, queries and files to export.
@@ -144,8 +146,16 @@ type exportOptions struct {
 	MaxQuarantined yamlfile.Text `yaml:"max_quarantined,late"`
 	// The most of a table's rows that a replace may take, such as 50%.
 	MaxShrink yamlfile.Text `yaml:"max_shrink"`
-	// The table's name in the target. By default the export's.
+	// The table's name in the target, or a template such as {{ .Source }}_{{ .Table }}. By default the export's.
 	TargetTable string `yaml:"target_table,late"`
+	// The table's schema in the target, or a template such as raw_{{ .Schema }}.
+	TargetSchema *string `yaml:"target_schema,late"`
+	// Columns to add after the source's, and changes to those that profiles add.
+	Add []profile.Addition `yaml:"add,late"`
+	// The columns of the primary key, in place of the source's. [] removes it.
+	PrimaryKey []string `yaml:"primary_key,late"`
+	// Warnings about the whole export that are meant: query_aliases.
+	Accept []string `yaml:"accept,late"`
 	// Partitioning, clustering and the like, as SQL, by target.
 	TableOptions map[string]tableOptions `yaml:"table_options,late"`
 

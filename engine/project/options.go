@@ -3,6 +3,7 @@ package project
 import (
 	"cmp"
 	"maps"
+	"slices"
 
 	"github.com/typejig/typejig/engine/profile"
 )
@@ -56,6 +57,12 @@ func (o exportOptions) over(base exportOptions) exportOptions {
 	o.PartSize = cmp.Or(o.PartSize, base.PartSize)
 	o.FileFormat = cmp.Or(o.FileFormat, base.FileFormat)
 	o.TargetTable = cmp.Or(o.TargetTable, base.TargetTable)
+	o.TargetSchema = cmp.Or(o.TargetSchema, base.TargetSchema)
+	o.Add = slices.Concat(base.Add, o.Add)
+	o.Accept = slices.Concat(base.Accept, o.Accept)
+	if o.PrimaryKey == nil {
+		o.PrimaryKey = base.PrimaryKey
+	}
 	o.At = cmp.Or(o.At, base.At)
 	return o
 }

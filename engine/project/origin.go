@@ -16,7 +16,7 @@ import (
 
 // originOf is what the manifest records of where an export comes from, by which an entry later knows its own.
 func (p *Project) originOf(x *planned) export.Origin {
-	origin := export.Origin{From: x.entry.from(), Location: p.portable(x.source)}
+	origin := export.Origin{From: x.entry.from(), Location: p.portable(x.source), OwnName: x.ownName}
 	if p.path != "" && p.settings.Source == "" {
 		origin.Project = filepath.Base(p.path)
 	}
@@ -100,13 +100,15 @@ func (s selector) selects(candidate *stored) bool {
 	isOfTables := len(s.Table) > 0 || s.where.isDatabase()
 	isOfFiles := !isOfTables && s.where.address != ""
 	switch origin := candidate.origin(); {
+	case origin != nil && origin.OwnName != "" && s.project.kinship(s.entry, origin) < s.closest:
+		return false // it has this name because another source has a table like it
 	case origin == nil && isOfFiles:
 		return s.mayHaveNamedFile(candidate.name)
 	case origin == nil:
 		return s.mayHaveNamed(candidate.name)
 	case origin.Table != "":
-		return !isOfFiles && s.selectsTable(candidate.name, origin, s.project.kinship(s.entry, origin) >= s.closest)
-	case origin.Query || isOfTables || candidate.name != fileExportName(origin.Location):
+		return !isOfFiles && s.selectsTable(candidate.plainName(), origin, s.project.kinship(s.entry, origin) >= s.closest)
+	case origin.Query || isOfTables || candidate.plainName() != fileExportName(origin.Location):
 		return false
 	case s.where.isObject:
 		return globMatches(s.where.shown(), origin.Location) && !s.excludesFile(origin.Location)

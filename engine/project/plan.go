@@ -34,7 +34,8 @@ func (p *Project) plan(r *resolved, source *described, targets []*dialect.Dialec
 		sizes:    p.chooseSizes(r.options, &found),
 		encoding: p.chooseEncoding(r.options, layout, &found),
 		types: export.TypeManifest{
-			Name: r.name, TargetTable: r.targetTable, Comment: layout.Source.Comment, PrimaryKey: layout.PrimaryKey,
+			Name: r.name, TargetTable: r.result.TargetName.Table, TargetSchema: r.result.TargetName.Schema,
+			Comment: layout.Source.Comment, PrimaryKey: layout.PrimaryKey,
 		},
 	}
 	if err := p.chooseTableOptions(x); err != nil {
@@ -63,6 +64,11 @@ func (p *Project) chooseInput(r *resolved, source *described, found *findings) e
 		return input
 	}
 	input.Reader = source.reader
+	input.RedactKey, _ = p.redactKey() // checkRedactKey says if it is missed
+	input.SourceName, input.NameFile = r.sourceName(), p.portable
+	if slices.Equal(r.paths, []string{"-"}) {
+		input.NameFile = nil
+	}
 	// JSON has no header, so a broken row may have keys that no rule has seen.
 	mayHaveUnseenKeys := r.result.MayHide && source.table.Kind == schema.JSONSource
 	isNewColumn := func(f schema.Finding) bool { return f.Code == "new_column" }

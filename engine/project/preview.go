@@ -19,7 +19,7 @@ func (p *Project) Describe(ctx context.Context) (*Description, error) {
 	if err := p.prepare(); err != nil {
 		return nil, err
 	}
-	all, err := p.selectExports(ctx, nil, Fresh)
+	all, err := p.selectExports(ctx, nil, Fresh, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -90,7 +91,10 @@ func isPublishedAs(r export.Relation, e *catalog.Entry) bool {
 
 // fromCatalog returns an export that only the catalog knows.
 func (p *Project) fromCatalog(e *entry, published *catalog.Entry, as standing) *selected {
-	s := &selected{name: published.Name, source: published.From, entry: e, published: published, standing: as}
+	s := &selected{
+		name: published.Name, ownName: published.OwnName, source: published.From,
+		entry: e, published: published, standing: as,
+	}
 	if published.Layout.Source.Schema != "" {
 		s.relation = p.relationOf(published)
 	}
@@ -118,7 +122,7 @@ func (p *Project) expandPublished(ctx context.Context, e *entry, use Use) (all [
 	for _, s := range all {
 		if i := slices.IndexFunc(published, s.isPublishedAs); i >= 0 {
 			s.published = published[i]
-			s.name = published[i].Name
+			s.name, s.ownName = published[i].Name, published[i].OwnName
 			published = slices.Delete(published, i, i+1)
 		} else if !slices.ContainsFunc(s.keys(), func(key string) bool { return slices.Contains(e.Table, key) }) {
 			s.standing = withheld
@@ -132,7 +136,7 @@ func (p *Project) expandPublished(ctx context.Context, e *entry, use Use) (all [
 
 func (s *selected) isPublishedAs(e *catalog.Entry) bool {
 	if s.entry.staticName() != "" || s.relation.Name == "" {
-		return e.Name == s.name
+		return cmp.Or(e.OwnName, e.Name) == s.name
 	}
 	return isPublishedAs(s.relation, e)
 }

@@ -34,6 +34,10 @@ func (p *Project) reconcile(ctx context.Context, before []*stored, now []*select
 		if len(siblings) == 0 || siblings[0].standing == unlisted {
 			continue
 		}
+		if slices.ContainsFunc(siblings, s.isNowNamedAfterTarget) {
+			gone = append(gone, s) // its table is filled from the new folder
+			continue
+		}
 		i := slices.IndexFunc(siblings, s.isOfSameTable)
 		isRenamed := i >= 0 && !isLive[siblings[i].name] && siblings[i].published == nil
 		if isRenamed && s.isOfSamePatterns() && s.entry.OmitSchema == nil {
@@ -46,6 +50,10 @@ func (p *Project) reconcile(ctx context.Context, before []*stored, now []*select
 		}
 	}
 	return eachStored(gone, func(s *stored) error { return export.MarkGone(ctx, s.folder) })
+}
+
+func (s *stored) isNowNamedAfterTarget(now *selected) bool {
+	return now.ownName == s.name && now.standing != vanished
 }
 
 func (s *stored) isOfSameTable(now *selected) bool {

@@ -34,6 +34,20 @@ func (p *Project) Resolve(ctx context.Context, use Use, names ...string) ([]*Exp
 	return p.resolveFor(ctx, resolution{use: use, names: names, targets: targets})
 }
 
+// Check is Resolve for a review: a fault in a profile or an override is an error even where the catalog rules.
+// Under settings that shape the layout, it gives what publishing would write.
+func (p *Project) Check(ctx context.Context, names ...string) ([]*Export, error) {
+	targets, err := p.Targets()
+	if err != nil {
+		return nil, err
+	}
+	wanted := resolution{use: Published, names: names, targets: targets, isReview: true}
+	if p.settings.ShapesLayout() {
+		wanted.use = Fresh
+	}
+	return p.resolveFor(ctx, wanted)
+}
+
 // resolution is what a caller wants resolved.
 type resolution struct {
 	use     Use
@@ -41,10 +55,14 @@ type resolution struct {
 	targets []*dialect.Dialect
 	// willRead is set if every row is about to be read.
 	willRead bool
+	// isReview is set by Check.
+	isReview bool
+	// ignoresKey is set if no value is to be hashed, and no layout stored or compared.
+	ignoresKey bool
 }
 
 func (p *Project) resolveFor(ctx context.Context, wanted resolution) ([]*Export, error) {
-	all, err := p.selectExports(ctx, wanted.names, wanted.use)
+	all, err := p.selectExports(ctx, wanted.names, wanted.use, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -81,9 +99,12 @@ func (d *Description) resolve(wanted resolution) ([]*Export, error) {
 		if err != nil {
 			return nil, err
 		}
+		if !wanted.ignoresKey && wanted.use != Offline {
+			d.project.checkRedactKey(r, &found)
+		}
 		exports[i].complete(x, slices.Concat(r.result.Findings, found))
 	}
-	checkTargetTables(exports)
+	d.project.checkTargetTables(exports)
 	return exports, nil
 }
 
@@ -98,30 +119,45 @@ func (d *Description) decide(wanted resolution) (exports []*Export, layouts []*r
 	sharing := d.newSharedOverrides(named)
 	for _, s := range d.selected {
 		making := decision{Project: p, selected: s, source: d.described[s], options: sharing.options(s, fromSettings)}
-		r, err := making.decide(wanted.use, named)
+		r, err := making.decide(wanted)
 		if err != nil {
 			return nil, nil, err
 		}
 		layouts = append(layouts, r)
 		exports = append(exports, &Export{
-			Name: s.name, Source: s.source, Findings: slices.Concat(s.findings, making.findings),
+			Name: s.name, Source: s.source, From: s.entry.from(), Findings: slices.Concat(s.findings, making.findings),
 			Published: s.published != nil, Changes: making.changes, Withheld: s.standing == withheld,
 			Types:   export.TypeManifest{Name: s.name, TargetTable: cmp.Or(making.options.TargetTable, s.name)},
-			project: p, selected: s,
+			project: p, selected: s, ruled: making.ruled,
 		})
 	}
 	return exports, layouts, nil
 }
 
-func checkTargetTables(exports []*Export) {
-	var claims []claim
-	for _, e := range exports {
-		if e.planned != nil && !e.Failed() {
-			fail := func(f schema.Finding) { e.Findings = append(e.Findings, f) }
-			claims = append(claims, claim{name: e.Types.TargetTable, entry: e.selected.entry, fail: fail})
-		}
+// checkTargetTables fails the exports that would fill one table, in any of the chosen targets or in another.
+func (p *Project) checkTargetTables(exports []*Export) {
+	fallbacks := []string{""}
+	for _, target := range p.targets.chosen {
+		fallbacks = append(fallbacks, p.targets.settings[target.Name].Schema.Value)
 	}
-	checkCollisions(claims, "target table", "set target_table for one of them")
+	for _, fallback := range fallbacks {
+		var claims []claim
+		for _, e := range exports {
+			if e.planned != nil && !e.Failed() {
+				name := qualify(cmp.Or(p.settings.Schema, e.Types.TargetSchema, fallback), e.Types.TargetTable)
+				fail := func(f schema.Finding) { e.Findings = append(e.Findings, f) }
+				claims = append(claims, claim{name: name, entry: e.selected.entry, fail: fail})
+			}
+		}
+		checkCollisions(claims, "target table", "set target_table for one of them")
+	}
+}
+
+func qualify(schemaName, table string) string {
+	if schemaName == "" {
+		return table
+	}
+	return schemaName + "." + table
 }
 
 // Infer resolves files and globs as one export, under the settings' profiles alone, for some targets.
@@ -144,7 +180,7 @@ func (p *Project) Infer(ctx context.Context, locations []string, targets ...*dia
 	bare := *p
 	bare.file.DefaultProfiles, bare.file.RequiredProfiles = nil, nil
 	description.project = &bare
-	exports, err := description.resolve(resolution{use: Fresh, targets: targets})
+	exports, err := description.resolve(resolution{use: Fresh, targets: targets, ignoresKey: true})
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package project
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"slices"
 	"time"
@@ -53,6 +54,9 @@ type exportRun struct {
 	destination *destination
 	// marked has the names of the folders that have been unlocked and marked.
 	marked map[string]bool
+	// id and startedAt are what added columns say of the run, unless it has a RunID or goes on with an earlier one.
+	id        string
+	startedAt time.Time
 }
 
 // Export writes the exports' files, manifests and load scripts. One export's failure is in its outcome, and does
@@ -67,7 +71,10 @@ func (p *Project) Export(ctx context.Context, options ExportOptions) ([]Outcome,
 		return nil, err
 	}
 	defer root.Close()
-	run := &exportRun{Project: p, ExportOptions: options, root: root, marked: map[string]bool{}}
+	run := &exportRun{
+		Project: p, ExportOptions: options, root: root, marked: map[string]bool{},
+		id: rand.Text(), startedAt: time.Now(),
+	}
 	before, err := run.setOut(ctx)
 	if err != nil {
 		return nil, err
@@ -156,7 +163,11 @@ func (run *exportRun) mark(ctx context.Context, folders []*stored) error {
 
 // list selects the exports, and brings the marks of the folders up to date.
 func (run *exportRun) list(ctx context.Context, before selection) ([]*selected, error) {
-	all, err := run.selectExports(ctx, run.Names, Published)
+	hasFolder := func(name string) bool {
+		found, err := export.Peek(ctx, storedIn(run.root, name).folder)
+		return err == nil && found.Source != nil && found.Source.OwnName != "" && !found.Gone
+	}
+	all, err := run.selectExports(ctx, run.Names, Published, hasFolder)
 	if err != nil || len(run.Names) > 0 {
 		return all, err
 	}

@@ -16,10 +16,14 @@ import (
 
 // selected is the first stage of an export: an entry has given it a name, and a table, query or files to read.
 type selected struct {
-	name  string
-	entry *entry
+	name string
+	// ownName is the name that it would have had, if it is named after its target table instead.
+	ownName string
+	entry   *entry
 	// source is the URL or path, without secrets, and connection its name under sources.
 	source, connection string
+	// kind is empty for files, whose format is not known yet.
+	kind schema.SourceKind
 	// database is nil for files, and for an export that only the catalog knows. Relation is zero for a query.
 	database export.Database
 	relation export.Relation
@@ -45,13 +49,19 @@ const (
 // keys are the names by which an entry's tables may refer to the export.
 func (s *selected) keys() []string {
 	if s.relation.Name == "" {
-		return []string{s.name}
+		return []string{s.plainName()}
 	}
 	return []string{s.relation.Name, qualified(s.relation)}
 }
 
+// plainName is the name that the entry gives the export, whatever others there are.
+func (s *selected) plainName() string { return cmp.Or(s.ownName, s.name) }
+
 // selectExports returns the named exports, or all, of every shard. It reaches only the sources that it must.
-func (p *Project) selectExports(ctx context.Context, names []string, use Use) ([]*selected, error) {
+// HasFolder, if set, says whether an earlier run has exported under a name.
+func (p *Project) selectExports(
+	ctx context.Context, names []string, use Use, hasFolder func(name string) bool,
+) ([]*selected, error) {
 	entries, err := p.entries(names)
 	if err != nil {
 		return nil, err
@@ -73,6 +83,9 @@ func (p *Project) selectExports(ctx context.Context, names []string, use Use) ([
 			all = append(all, &selected{name: name, entry: e}) // only so that no other takes its name
 		}
 	}
+	p.nameAfterTargets(all, func(name string) bool {
+		return slices.Contains(names, name) || (hasFolder != nil && hasFolder(name))
+	})
 	checkExportNames(all)
 	if len(names) == 0 {
 		return all, nil
@@ -88,7 +101,8 @@ func checkExportNames(all []*selected) {
 			claims = append(claims, claim{name: s.name, entry: s.entry, fail: fail})
 		}
 	}
-	const fix = "give one of them another name, or for files read as one, give the glob a name"
+	const fix = "give one of them another name, or for files read as one, give the glob a name; " +
+		`tables of two sources need a target_table such as "{{ .Source }}_{{ .Table }}"`
 	checkCollisions(claims, "export name", fix)
 }
 
@@ -97,8 +111,12 @@ func pickByName(all []*selected, names []string) ([]*selected, error) {
 	for i, s := range all {
 		known[i] = s.name
 	}
+	// A name that no export has stands for those that would have had it.
+	isMeant := func(s *selected, name string) bool {
+		return s.name == name || (s.ownName == name && name != "" && !slices.Contains(known, name))
+	}
 	for _, name := range names {
-		if slices.Contains(known, name) {
+		if slices.ContainsFunc(all, func(s *selected) bool { return isMeant(s, name) }) {
 			continue
 		}
 		if failed := keep(all, func(s *selected) bool { return s.standing == unlisted }); len(failed) > 0 {
@@ -106,7 +124,9 @@ func pickByName(all []*selected, names []string) ([]*selected, error) {
 		}
 		return nil, usagef("there is no export %q: %s", name, suggest.Hint(name, known))
 	}
-	return keep(all, func(s *selected) bool { return slices.Contains(names, s.name) }), nil
+	return keep(all, func(s *selected) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return isMeant(s, name) })
+	}), nil
 }
 
 // expand returns the exports of an entry, or one that says why there are none.
@@ -125,6 +145,9 @@ func (p *Project) expand(ctx context.Context, e *entry, published []*catalog.Ent
 	for _, s := range all {
 		s.entry = e
 		s.connection = where.connection
+		if where.driver != nil {
+			s.kind = where.driver.Kind
+		}
 		s.source = cmp.Or(s.source, where.shown())
 		known = append(known, s.keys()...)
 	}

@@ -29,6 +29,8 @@ type Settings struct {
 	Profiles []string `koanf:"profile"`
 	// Columns are each NAME=TYPE.
 	Columns []string `koanf:"column"`
+	// PrimaryKey replaces the source's, unless it is nil.
+	PrimaryKey []string `koanf:"primary-key"`
 
 	Out         string   `koanf:"out"`
 	Mode        string   `koanf:"mode"`
@@ -51,6 +53,11 @@ type Settings struct {
 	StallTimeout   string `koanf:"stall-timeout"`
 }
 
+// ShapesLayout reports whether the settings have a say in a layout, which a published one does not allow.
+func (s Settings) ShapesLayout() bool {
+	return len(s.Profiles)+len(s.Columns) > 0 || s.PrimaryKey != nil
+}
+
 // UsageError is a mistake in the settings or options of a call, rather than in a file or in data.
 type UsageError struct{ Err error }
 
@@ -66,6 +73,7 @@ func (s Settings) options() (exportOptions, error) {
 		Where: yamlfile.Text{Value: s.Where}, Mode: s.Mode, ChunkByKey: s.ChunkByKey, ChunkRows: s.ChunkRows,
 		Parallel: s.Parallel, PartSize: s.PartSize, FileFormat: s.FileFormat, Compression: s.Compression,
 		MaxQuarantined: yamlfile.Text{Value: s.MaxQuarantined}, Columns: map[string]profile.Override{},
+		PrimaryKey: s.PrimaryKey,
 	}
 	if s.MinRows != 0 {
 		o.MinRows = &s.MinRows

@@ -30,6 +30,14 @@ func (s *stored) origin() *export.Origin {
 	return s.Source
 }
 
+// plainName is as for selected.
+func (s *stored) plainName() string {
+	if o := s.origin(); o != nil && o.OwnName != "" {
+		return o.OwnName
+	}
+	return s.name
+}
+
 // keys are the names by which a pattern or an entry's tables may refer to the export.
 func (s *stored) keys() []string {
 	if o := s.origin(); o != nil && o.Table != "" {
@@ -38,7 +46,7 @@ func (s *stored) keys() []string {
 	if _, table, isQualified := strings.Cut(s.name, "."); isQualified && s.origin() == nil {
 		return []string{table, s.name}
 	}
-	return []string{s.name}
+	return slices.Compact([]string{s.plainName(), s.name})
 }
 
 // options returns the settings that the project has for the export.

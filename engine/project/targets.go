@@ -113,7 +113,7 @@ func (p *Project) targetTable(
 	root := strings.TrimSuffix(cmp.Or(p.settings.Location, own.Location, p.absoluteOut()), "/")
 	return dialect.Table{
 		Name: types.TargetTable, Layout: layout, Options: options,
-		Schema: cmp.Or(p.settings.Schema, own.Schema.Value), IdentifierCase: own.IdentifierCase,
+		Schema: cmp.Or(p.settings.Schema, types.TargetSchema, own.Schema.Value), IdentifierCase: own.IdentifierCase,
 		IfExists: cmp.Or(dialect.IfExists(p.settings.IfExists), own.IfExists),
 		Files: dialect.Files{
 			Folder: root + "/" + export.FolderName(types.Name) + "/" + export.DataFolder,

@@ -75,6 +75,10 @@ func (l Layout) Arrow() *arrow.Schema {
 			keys = append(keys, "typejig.logical_type")
 			values = append(values, logical)
 		}
+		if len(c.Tags) > 0 {
+			keys = append(keys, "typejig.tags")
+			values = append(values, strings.Join(c.Tags, ","))
+		}
 		metadata := arrow.NewMetadata(keys, values)
 		fields[i] = arrow.Field{Name: c.Name, Type: c.Type.Arrow(), Nullable: c.Nullable, Metadata: metadata}
 	}

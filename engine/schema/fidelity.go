@@ -10,11 +10,12 @@ const (
 	Exact         Fidelity = "exact"
 	Compatible    Fidelity = "compatible"     // the same value in another shape
 	LogicalString Fidelity = "logical_string" // the value's text
+	Redacted      Fidelity = "redacted"       // hidden on purpose
 	Lossy         Fidelity = "lossy"
 	Unsupported   Fidelity = "unsupported"
 )
 
-var fidelityOrder = []Fidelity{Exact, Compatible, LogicalString, Lossy, Unsupported}
+var fidelityOrder = []Fidelity{Exact, Compatible, LogicalString, Redacted, Lossy, Unsupported}
 
 // Valid reports whether f is one of the fidelities.
 func (f Fidelity) Valid() bool { return slices.Contains(fidelityOrder, f) }

@@ -29,6 +29,12 @@ type Mapping struct {
 	DecidedBy map[string]string
 	// Members map the kept fields of a struct, or the element of a list.
 	Members []Mapping
+	// Tags are sorted.
+	Tags []string
+	// Added is set for a column that the source does not have.
+	Added *Addition
+	// MayHoldHidden is set for a struct that is read from JSON, whose other keys may be ones that a rule hides.
+	MayHoldHidden bool
 }
 
 // Unchanged returns the mapping that exports c as it is.
@@ -72,7 +78,28 @@ type Conversion struct {
 	TrueValues     []string     `json:"true_values,omitempty"`
 	FalseValues    []string     `json:"false_values,omitempty"`
 	OnMisfit       MisfitPolicy `json:"on_misfit,omitempty"`
+
+	// Via, if set, is the type that the settings above give. The column then holds the text of such a value,
+	// as the settings below rewrite it.
+	Via *Type `json:"via,omitempty"`
+	// TrueText and FalseText are written for a bool, if they differ.
+	TrueText  string     `json:"true_text,omitempty"`
+	FalseText string     `json:"false_text,omitempty"`
+	Case      LetterCase `json:"case,omitempty"`
+	Redact    Redaction  `json:"redact,omitempty"`
+	KeepLast  int        `json:"keep_last,omitempty"`
+	// KeyFingerprint is that of the key of a Hash.
+	KeyFingerprint string `json:"redact_key_fingerprint,omitempty"`
 }
+
+// LetterCase is the case that text is given.
+type LetterCase string
+
+// The cases. The zero value keeps text as it is.
+const (
+	LowerCase LetterCase = "lower"
+	UpperCase LetterCase = "upper"
+)
 
 // Settings returns "key: value", as in YAML and sorted by key, for each setting that c has and wanted accepts.
 //

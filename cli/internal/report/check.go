@@ -17,10 +17,11 @@ import (
 // CheckJSON prints the exports with every column and finding.
 func CheckJSON(w io.Writer, exports []*project.Export) error {
 	type checked struct {
-		Name        string   `json:"name"`
-		Source      string   `json:"source"`
-		TargetTable string   `json:"target_table"`
-		PrimaryKey  []string `json:"primary_key"`
+		Name         string   `json:"name"`
+		Source       string   `json:"source"`
+		TargetTable  string   `json:"target_table"`
+		TargetSchema string   `json:"target_schema,omitempty"`
+		PrimaryKey   []string `json:"primary_key"`
 		readPlan
 		Targets   map[string]dialect.Status `json:"targets"`
 		Columns   []export.ColumnTypes      `json:"columns"`
@@ -33,7 +34,7 @@ func CheckJSON(w io.Writer, exports []*project.Export) error {
 		all[i] = checked{
 			Name: e.Name, Source: e.Source, TargetTable: e.Types.TargetTable, PrimaryKey: orEmpty(e.Types.PrimaryKey),
 			readPlan: readPlanOf(e), Targets: map[string]dialect.Status{}, Columns: orEmpty(e.Types.Columns),
-			Findings: orEmpty(e.Findings), Published: e.Published, Data: e.Survey,
+			Findings: orEmpty(e.Findings), Published: e.Published, Data: e.Survey, TargetSchema: e.Types.TargetSchema,
 		}
 		for _, plan := range e.Plans {
 			all[i].Targets[plan.Dialect.Name] = plan.Status()
@@ -124,10 +125,11 @@ func Columns(w io.Writer, e *project.Export) {
 		title += " (as published)"
 	}
 	fmt.Fprintln(w, Printable(title))
+	printTargetName(w, "  ", e)
 	rows := [][]string{{"COLUMN", "SOURCE", "TYPE", "NULL", "FIDELITY", "DECIDED BY"}}
 	for _, m := range e.Layout.Columns {
 		source := cmp.Or(m.Source.Native, m.Source.Type.String())
-		if m.Source.Name != m.Name {
+		if m.Source.Name != m.Name && m.Added == nil {
 			source = m.Source.Name + " " + source
 		}
 		rows = append(rows, []string{
@@ -145,6 +147,21 @@ func Columns(w io.Writer, e *project.Export) {
 		targetColumns(w, e.Layout, plan)
 	}
 }
+
+// printTargetName says where the table goes, unless that is simply the export's name.
+func printTargetName(w io.Writer, indent string, e *project.Export) {
+	name := e.TargetName
+	if name.Schema == "" && name.Table == e.Name && name.TableBy == "" {
+		return
+	}
+	line := indent + "target table: " + strings.TrimPrefix(name.Schema+"."+name.Table, ".")
+	if by := slices.Compact(slices.DeleteFunc([]string{name.SchemaBy, name.TableBy}, isEmpty)); len(by) > 0 {
+		line += " (" + strings.Join(by, ", ") + ")"
+	}
+	fmt.Fprintln(w, Printable(line))
+}
+
+func isEmpty(text string) bool { return text == "" }
 
 func targetColumns(w io.Writer, layout schema.Layout, plan *dialect.Plan) {
 	rows := [][]string{{"IN " + strings.ToUpper(plan.Dialect.Name), "TYPE", "AUTOLOADS AS", "STATUS", "NOTE"}}
@@ -178,37 +195,6 @@ func deciders(decidedBy map[string]string) string {
 		labels[0], labels[i] = labels[i], labels[0]
 	}
 	return cmp.Or(strings.Join(labels, ", "), "source")
-}
-
-// Findings prints each export's findings, and counts them. One that is not
-// about a column, such as a profile's own fault, is printed once for all exports.
-func Findings(w io.Writer, exports []*project.Export) (errors, warnings int) {
-	printed := map[string]bool{}
-	for _, e := range exports {
-		for _, f := range e.Findings {
-			line := f.String()
-			isOfSharedFile := f.File != "" || f.Code == "missing_profile"
-			isItsOwn := f.Column != "" || f.Target != "" || !isOfSharedFile
-			if len(exports) > 1 && isItsOwn {
-				line = e.Name + ": " + line
-			}
-			identity := line
-			if f.Code == "source" {
-				identity = f.Message
-			}
-			if printed[identity] {
-				continue
-			}
-			printed[identity] = true
-			fmt.Fprintln(w, paint(w, Printable(line), string(f.Severity)))
-			if f.Severity == schema.Error {
-				errors++
-			} else {
-				warnings++
-			}
-		}
-	}
-	return errors, warnings
 }
 
 // Cautions prints the columns whose load may change or refuse values, for commands that show no type report.

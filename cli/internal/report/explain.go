@@ -24,6 +24,7 @@ type explanation struct {
 	Override   *profile.Decision `json:"override"`
 	Dropped    bool              `json:"dropped"`
 	DecidedBy  map[string]string `json:"decided_by"`
+	Waived     []profile.Waiver  `json:"waived,omitempty"`
 	// ColumnTypes is nil for a dropped column.
 	*export.ColumnTypes
 	// SQL is each target's DDL line for the column.
@@ -34,7 +35,7 @@ type explanation struct {
 func explain(e *project.Export, trace profile.Trace) explanation {
 	x := explanation{
 		SourceName: trace.Path, NativeType: trace.Source.Native, SourceType: trace.Source.Type,
-		Profiles: orEmpty(trace.Steps),
+		Profiles: orEmpty(trace.Steps), Waived: trace.Waived,
 		Override: trace.Override, Dropped: trace.Mapping == nil, DecidedBy: trace.DecidedBy,
 		Findings: slices.DeleteFunc(orEmpty(e.Findings), func(f schema.Finding) bool { return f.Column != trace.Path }),
 	}
@@ -60,23 +61,32 @@ func ExplainJSON(w io.Writer, e *project.Export, traces []profile.Trace) error {
 		columns[i] = explain(e, trace)
 	}
 	return writeJSON(w, struct {
-		Version int           `json:"version"`
-		Export  string        `json:"export"`
-		Columns []explanation `json:"columns"`
-	}{version, e.Name, columns})
+		Version      int           `json:"version"`
+		Export       string        `json:"export"`
+		TargetTable  string        `json:"target_table"`
+		TargetSchema string        `json:"target_schema,omitempty"`
+		Columns      []explanation `json:"columns"`
+	}{
+		Version: version, Export: e.Name, Columns: columns,
+		TargetTable: e.TargetName.Table, TargetSchema: e.TargetName.Schema,
+	})
 }
 
 // ExplainExport prints one line for each column.
 func ExplainExport(w io.Writer, e *project.Export) {
 	rows := [][]string{{"SOURCE", "SOURCE TYPE", "BECOMES", "TYPE", "DECIDED BY"}}
 	for _, trace := range e.Traces {
-		name, typ := "(dropped)", "-"
+		source, name, typ := trace.Path, "(dropped)", "-"
 		if m := trace.Mapping; m != nil {
 			name, typ = m.Name, m.Type.String()
 		}
-		rows = append(rows, []string{trace.Path, trace.Source.Type.String(), name, typ, attributions(trace.DecidedBy)})
+		if m := trace.Mapping; m != nil && m.Added != nil {
+			source = "(" + m.Source.Native + ")"
+		}
+		rows = append(rows, []string{source, trace.Source.Type.String(), name, typ, attributions(trace.DecidedBy)})
 	}
 	Table(w, "", rows)
+	printTargetName(w, "", e)
 	if len(e.Traces) == 0 {
 		return
 	}
@@ -171,6 +181,12 @@ func layerRows(x explanation, plans []*dialect.Plan) [][]string {
 	}
 	if settings := readBy(x.Conversion); settings != "-" {
 		rows = append(rows, []string{"   read by", settings})
+	}
+	if len(x.Tags) > 0 {
+		rows = append(rows, []string{"   tags", strings.Join(x.Tags, ", ")})
+	}
+	for _, waiver := range x.Waived {
+		rows = append(rows, []string{"   waived", waiver.Requirement + ": " + waiver.Reason})
 	}
 	rows = append(rows, []string{"L2 Arrow", x.ArrowType}, []string{"L3 fidelity", fidelity})
 	if len(plans) == 0 {

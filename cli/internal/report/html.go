@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/typejig/typejig/engine/dialect"
+	"github.com/typejig/typejig/engine/profile"
 	"github.com/typejig/typejig/engine/project"
 )
 
@@ -14,9 +15,10 @@ import (
 var checkPage string
 
 // CheckHTML prints one page that needs nothing else, for a review.
-func CheckHTML(w io.Writer, exports []*project.Export, targets []*dialect.Dialect) error {
+func CheckHTML(w io.Writer, exports []*project.Export, targets []*dialect.Dialect, coverage *profile.Coverage) error {
 	page, err := template.New("").Funcs(template.FuncMap{
 		"deciders": deciders, "nullability": nullability, "count": Count[int], "read": readPlanOf,
+		"note": noteOnRule,
 		"planFor": func(e *project.Export, d *dialect.Dialect) *dialect.Plan {
 			if i := slices.IndexFunc(e.Plans, func(p *dialect.Plan) bool { return p.Dialect == d }); i >= 0 {
 				return e.Plans[i]
@@ -35,7 +37,8 @@ func CheckHTML(w io.Writer, exports []*project.Export, targets []*dialect.Dialec
 		return err
 	}
 	return page.Execute(w, struct {
-		Exports []*project.Export
-		Targets []*dialect.Dialect
-	}{exports, targets})
+		Exports  []*project.Export
+		Targets  []*dialect.Dialect
+		Coverage *profile.Coverage
+	}{exports, targets, coverage})
 }

@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/parser"
@@ -40,4 +41,19 @@ func (c *comparisons) Visit(node *ast.Node) {
 			c.values = append(c.values, text.Value)
 		}
 	}
+}
+
+// Mentions reports whether an expression uses a variable.
+func Mentions(source, variable string) bool {
+	if len(source) > maxConditionSize || !strings.Contains(source, variable) {
+		return false
+	}
+	tree, err := parser.Parse(source)
+	if err != nil {
+		return false // Compile says why
+	}
+	return nil != ast.Find(tree.Node, func(node ast.Node) bool {
+		identifier, isIdentifier := node.(*ast.IdentifierNode)
+		return isIdentifier && identifier.Value == variable
+	})
 }

@@ -29,6 +29,7 @@ var allowedFuncs = sync.OnceValue(func() template.FuncMap {
 	funcs := template.FuncMap{
 		"print": fmt.Sprint, "printf": fmt.Sprintf, "println": fmt.Sprintln,
 		"html": template.HTMLEscaper, "js": template.JSEscaper, "urlquery": template.URLQueryEscaper,
+		"shorten": shorten, "shortenBytes": shortenBytes,
 		"fail": func(message string) (string, error) { return "", Refusal(message) },
 	}
 	all := sprig.HermeticTxtFuncMap()

@@ -1,0 +1,186 @@
+package profile
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/typejig/typejig/engine/convert"
+	"github.com/typejig/typejig/engine/schema"
+	"github.com/typejig/typejig/internal/suggest"
+)
+
+// Every row holds each added value, so their number and size are bounded.
+const (
+	maxAdditions     = 100
+	maxConstantBytes = 1000
+)
+
+// Addition is a column that a profile or an entry adds, or what it changes of one that is added already.
+type Addition struct {
+	// The added column's name.
+	Name string `yaml:"name"`
+	// run.started_at, run.id, source.name, source.schema, source.table, source.file or source.line.
+	Value *string `yaml:"value"`
+	// The same value in every row, in place of value.
+	Constant *string `yaml:"constant"`
+	Target   `yaml:",inline"`
+	// The names of requirements that the column need not meet.
+	Waive []string `yaml:"waive"`
+	// Why a requirement is waived.
+	Reason string `yaml:"reason"`
+	// At is where the addition is written, for findings.
+	At schema.Position
+}
+
+// addition is a checked Addition.
+type addition struct {
+	name string
+	// fill is nil if it leaves the values to an earlier one.
+	fill   *schema.Addition
+	layer  *layer
+	waiver Override
+}
+
+func compileAdditions(label string, written []Addition, findings *[]schema.Finding) (all []addition) {
+	for i, a := range written {
+		report := &faults{at: a.At, findings: findings}
+		if i == maxAdditions {
+			report.fail("bad_setting", fmt.Sprintf("add has more than %d columns", maxAdditions), "")
+			break
+		}
+		if strings.TrimSpace(a.Name) == "" {
+			report.fail("bad_setting", "an added column needs a name", "write {name: _loaded_at, value: run.started_at}")
+		}
+		compiled := addition{
+			name: a.Name, fill: a.compileFill(report), layer: compileLayer(label, a.Target, report),
+			waiver: Override{Waive: a.Waive, Reason: a.Reason, At: a.At},
+		}
+		if !report.failed {
+			all = append(all, compiled)
+		}
+	}
+	return all
+}
+
+func (a Addition) compileFill(report *faults) *schema.Addition {
+	var values []string
+	for _, value := range schema.AddedValues() {
+		values = append(values, string(value))
+	}
+	switch {
+	case a.Value != nil && a.Constant != nil:
+		report.fail("bad_setting", "an added column has a value or a constant, not both", "")
+	case a.Value != nil && !slices.Contains(values, *a.Value):
+		fix := suggest.Hint(*a.Value, values) + "; for fixed text, write constant"
+		report.fail("bad_setting", fmt.Sprintf("unknown value %q", *a.Value), fix)
+	case a.Value != nil:
+		return &schema.Addition{Value: schema.AddedValue(*a.Value)}
+	case a.Constant != nil && len(*a.Constant) > maxConstantBytes:
+		report.fail("bad_setting", fmt.Sprintf("the constant is longer than %d bytes", maxConstantBytes), "")
+	case a.Constant != nil:
+		return &schema.Addition{Constant: *a.Constant}
+	}
+	return nil
+}
+
+// addedColumn is all that the profiles and the entry say under one name, in order.
+type addedColumn struct {
+	name   string
+	fill   *schema.Addition
+	steps  []Step
+	layers []*layer
+	waiver Override
+}
+
+func (r *resolver) mergeAdditions() {
+	for _, profile := range r.attached {
+		for _, a := range profile.additions {
+			if profile.outside == "" {
+				r.mergeAddition(a, Step{Profile: profile.Name, Required: profile.required})
+			}
+		}
+	}
+	for _, a := range compileAdditions(entryLabel+"/add", r.Entry.Add, &r.Findings) {
+		r.mergeAddition(a, Step{Profile: entryLabel})
+	}
+	r.additions = slices.DeleteFunc(r.additions, func(a addedColumn) bool { return !r.admit(a) })
+}
+
+func (r *resolver) mergeAddition(a addition, step Step) {
+	i := slices.IndexFunc(r.additions, func(known addedColumn) bool { return strings.EqualFold(known.name, a.name) })
+	if i < 0 {
+		i = len(r.additions)
+		r.additions = append(r.additions, addedColumn{name: a.name})
+	}
+	merged := &r.additions[i]
+	if a.fill != nil {
+		merged.fill = a.fill
+	}
+	step.Outcome, step.Winner = Matched, a.decision()
+	merged.steps = append(merged.steps, step)
+	merged.layers = append(merged.layers, a.layer)
+	merged.waiver = a.waiver.Over(merged.waiver)
+	r.checkWaivers(a.waiver, r.report(a.layer.at, a.name))
+}
+
+func (a addition) decision() *Decision {
+	d := a.layer.decision()
+	switch {
+	case a.fill == nil:
+	case a.fill.Value != "":
+		d.Sets = slices.Insert(slices.Clone(d.Sets), 0, Setting{Key: "value", Value: string(a.fill.Value)})
+	default:
+		d.Sets = slices.Insert(slices.Clone(d.Sets), 0, Setting{Key: "constant", Value: a.fill.Constant})
+	}
+	return d
+}
+
+// admit reports whether a column is to be added, and why it cannot be.
+func (r *resolver) admit(a addedColumn) bool {
+	var drop *bool
+	for _, l := range a.layers {
+		if l.target.Drop != nil {
+			drop = l.target.Drop
+		}
+	}
+	report := r.report(a.layers[0].at, a.name)
+	switch isTaken := func(c schema.Column) bool { return strings.EqualFold(c.Name, a.name) }; {
+	case isTrue(drop):
+		return false
+	case a.fill == nil:
+		report.fail("bad_setting", "the added column has no value", "give it a value or a constant")
+	case slices.ContainsFunc(r.Table.Columns, isTaken):
+		report.fail("duplicate_name", "the source has a column of this name already, so it cannot be added",
+			fmt.Sprintf("give it another name, or give the entry add: [{name: %s, drop: true}]", a.name))
+	}
+	return !report.failed
+}
+
+func (r *resolver) resolveAdded(a addedColumn) Trace {
+	c := r.newColumn(a.fill.Column(a.name), a.name, 0)
+	c.added, c.own, c.trace.Steps = a.fill, a.waiver, slices.Clone(a.steps)
+	for _, l := range a.layers {
+		c.apply(l)
+	}
+	c.by["add"] = a.layers[0]
+	c.applyRules()
+	return c.finish()
+}
+
+// checkConstant finds a constant that every row would fail on.
+func (c *column) checkConstant(m schema.Mapping) {
+	if c.added.Value != "" {
+		return
+	}
+	m.Conversion.OnMisfit, m.Conversion.KeyFingerprint = schema.Fail, ""
+	converter, err := convert.NewKeyed(m, testKey)
+	if err == nil {
+		_, _, err = converter.Convert(vectorOf(m.Source.Type, &c.added.Constant))
+	}
+	if misfit, ok := errors.AsType[*convert.Misfit](err); ok {
+		message := fmt.Sprintf("the constant does not fit: %s %s", misfit.Value, misfit.Reason)
+		c.fail(c.decider("type", "length", "add"), "bad_setting", message, "change it, or its type")
+	}
+}

@@ -1,0 +1,164 @@
+package profile
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/typejig/typejig/engine/schema"
+)
+
+// The spellings that undo an earlier case or redact.
+var (
+	keepsCase      = []string{"keep", "none", "false", ""}
+	redactsNothing = []string{"none", "false", ""}
+)
+
+func (t *Target) letterCase() schema.LetterCase {
+	if t.Case == nil || slices.Contains(keepsCase, strings.ToLower(*t.Case)) {
+		return ""
+	}
+	return schema.LetterCase(strings.ToLower(*t.Case))
+}
+
+func (t *Target) redaction() schema.Redaction {
+	if t.Redact == nil || slices.Contains(redactsNothing, strings.ToLower(*t.Redact)) {
+		return ""
+	}
+	return schema.Redaction(strings.ToLower(*t.Redact))
+}
+
+// keptCharacters is how many of a value's own characters its redaction leaves.
+func (t *Target) keptCharacters() int {
+	if t.KeepLast == nil || t.redaction() != schema.Cover {
+		return 0
+	}
+	return *t.KeepLast
+}
+
+func (t *Target) setsTruths() bool { return t.TrueValues != nil || t.FalseValues != nil }
+
+func (a attribute) isTruth() bool { return a.key == "true_values" || a.key == "false_values" }
+
+func (l *layer) checkRewriting(report *faults) {
+	t := &l.target
+	if !slices.Contains([]schema.LetterCase{"", schema.LowerCase, schema.UpperCase}, t.letterCase()) {
+		report.fail("bad_setting", fmt.Sprintf("unknown case %q", *t.Case), "write lower, upper or keep")
+	}
+	if !slices.Contains([]schema.Redaction{"", schema.Hash, schema.Cover}, t.redaction()) {
+		report.fail("bad_setting", fmt.Sprintf("unknown redact %q", *t.Redact), "write hash, cover or none")
+	}
+	if t.KeepLast != nil && *t.KeepLast < 0 {
+		report.fail("bad_setting", "keep_last is negative", "write how many characters stay, such as 4")
+	}
+}
+
+// parsing returns the attributes by which the source's values are read.
+func (m *merged) parsing() *merged { return cmp.Or(m.via, m) }
+
+func (m *merged) isBoolAsText() bool {
+	from := m.source.Kind
+	if m.via != nil {
+		from = m.via.typ.Kind
+	}
+	return from == schema.Bool && m.typ.Kind.IsText()
+}
+
+// chooseConversion gives a mapping its settings and, if it is redacted, the type that follows from that.
+func (c *column) chooseConversion(m *schema.Mapping) {
+	own, parsed := c.Target, m.Type
+	writesWords := c.isBoolAsText() && own.setsTruths()
+	if writesWords {
+		parsed = schema.Type{Kind: schema.Bool}
+	}
+	if parsed.Kind.IsText() || writesWords {
+		own.TrueValues, own.FalseValues = nil, nil
+	}
+	if c.via != nil {
+		parsed = c.via.effectiveType()
+	}
+	settings := inheritedSpelling(c.source, parsed.Kind)
+	if c.via != nil {
+		own = own.withoutUnsuited(m.Type.Kind)
+		settings = c.via.conversion(settings)
+	}
+	settings = own.conversion(settings)
+	if isISOText := c.added != nil && c.source.Type.Kind == schema.String && parsed.Kind.IsTemporal(); isISOText {
+		settings.Mask = cmp.Or(settings.Mask, "iso8601")
+	}
+	if writesWords {
+		settings.TrueText, settings.FalseText = firstOr(c.TrueValues, "true"), firstOr(c.FalseValues, "false")
+	}
+	if m.Type.Kind.IsText() {
+		settings.Case = c.letterCase()
+	}
+	if settings.Redact = c.redaction(); settings.Redact != "" {
+		m.Type = redactedType(m.Type, settings.Redact)
+		settings.KeepLast = c.keptCharacters()
+	}
+	if settings.Redact == schema.Hash {
+		settings.KeyFingerprint = c.KeyFingerprint
+	}
+	// A list or a struct is redacted whole, as its text.
+	if m.Type.Kind.IsText() && !parsed.Kind.IsText() && !parsed.Kind.IsNested() {
+		settings.Via = &parsed
+	}
+	m.Conversion = settings
+}
+
+func (t Target) withoutUnsuited(kind schema.Kind) Target {
+	for _, a := range attributes {
+		if !a.suits(kind) {
+			a.copy(&t, &Target{})
+		}
+	}
+	return t
+}
+
+func redactedType(t schema.Type, redaction schema.Redaction) schema.Type {
+	switch {
+	case redaction == schema.Hash:
+		return schema.Type{Kind: schema.String, Length: schema.HashLength}
+	case t.Kind.IsText():
+		return schema.Type{Kind: schema.String, Length: t.Length}
+	}
+	return schema.Type{Kind: schema.String}
+}
+
+func firstOr(values *[]string, fallback string) string {
+	if values == nil || len(*values) == 0 {
+		return fallback
+	}
+	return (*values)[0]
+}
+
+// inheritedSpelling keeps what inference learnt about a file's text, as far as it suits the new type.
+func inheritedSpelling(source schema.Column, to schema.Kind) schema.Conversion {
+	spelling, from := source.Spelling, source.Type.Kind
+	if to.HasLength() && !from.HasLength() {
+		return schema.Conversion{} // the original text
+	}
+	if from.IsTemporal() != to.IsTemporal() {
+		spelling.Mask = ""
+	}
+	return spelling
+}
+
+// checkTruths reports words for a bool that would lose it, or that its type cannot hold.
+func (c *column) checkTruths(m schema.Mapping) {
+	if !c.isBoolAsText() || !c.setsTruths() {
+		return
+	}
+	yes, no, culprit := m.Conversion.TrueText, m.Conversion.FalseText, c.decider("true_values", "false_values")
+	if strings.EqualFold(yes, no) {
+		c.fail(culprit, "bad_setting", fmt.Sprintf("true and false would both be written %q", yes), "")
+	}
+	for _, word := range []string{yes, no} {
+		if m.Type.Length > 0 && utf8.RuneCountInString(word) > m.Type.Length {
+			c.fail(culprit, "bad_setting", fmt.Sprintf("%s cannot hold %q", m.Type, word),
+				"raise length, or put a shorter word first in true_values and false_values")
+		}
+	}
+}

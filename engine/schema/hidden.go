@@ -1,0 +1,48 @@
+package schema
+
+import "slices"
+
+// Redaction is a way to hide a column's values.
+type Redaction string
+
+// The redactions. The zero value hides nothing.
+const (
+	Hash  Redaction = "hash"  // HMAC-SHA-256, in hex
+	Cover Redaction = "cover" // an asterisk for each character
+)
+
+// HashLength is the number of characters that Hash gives.
+const HashLength = 64
+
+// Hides reports whether a source value may hold something that must appear nowhere:
+// it is redacted, or has a field that is redacted or dropped.
+func (m Mapping) Hides() bool {
+	return m.Conversion.Redact != "" || m.MayHoldHidden || m.dropsOwnFields() ||
+		slices.ContainsFunc(m.Members, Mapping.Hides)
+}
+
+func (m Mapping) dropsOwnFields() bool {
+	if m.Type.Kind != Struct {
+		return false
+	}
+	kept := make(map[string]bool, len(m.Members))
+	for _, member := range m.Members {
+		kept[member.Source.Name] = true
+	}
+	return slices.ContainsFunc(m.Source.Type.Fields, func(f Field) bool { return !kept[f.Name] })
+}
+
+// FirstHashed returns the first column or member whose values are hashed, or nil.
+func (l Layout) FirstHashed() *Mapping { return firstHashed(l.Columns) }
+
+func firstHashed(mappings []Mapping) *Mapping {
+	for i, m := range mappings {
+		if m.Conversion.Redact == Hash {
+			return &mappings[i]
+		}
+		if member := firstHashed(m.Members); member != nil {
+			return member
+		}
+	}
+	return nil
+}
