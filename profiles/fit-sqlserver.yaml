@@ -12,8 +12,8 @@ rules:
     match: {type: binary, length_absent: true, when: primary_key}
     target: {length: 200}
   - name: long-keys
-    match: {type: [string, enum, binary], when: primary_key && (length == 0 || length > 64), exceeds: sqlserver.key_bytes}
-    target: {length: 64, accept: [key_type_change, shadowed_rule]}
+    match: {type: [string, enum, binary], when: primary_key && (length == 0 || length > 56), exceeds: sqlserver.key_bytes}
+    target: {length: 56, accept: [key_type_change, shadowed_rule]}
 tests:
   - column: {name: big, type: "decimal(70,2)"}
     expect: {type: string}

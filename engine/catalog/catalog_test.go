@@ -104,7 +104,7 @@ func TestParseRefuses(t *testing.T) {
 	changed := func(old, text string) string { return strings.Replace(storedFile, old, text, 1) }
 	const ownType, sourceType = `"enum", "length": 7`, `"enum", "length": 5`
 	for _, c := range []struct{ name, text, want string }{
-		{"later version", `{"version": 2, "columns": "another shape"}`, "version 2: upgrade typejig"},
+		{"later version", `{"version": 3, "columns": "another shape"}`, "version 3: upgrade typejig"},
 		{"cut short", storedFile[:100], "damaged"},
 		{"merge conflict", "<<<<<<< HEAD\n" + storedFile, "damaged"},
 		{"no version", changed(`"version": 1,`, ""), "needs a version"},

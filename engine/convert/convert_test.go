@@ -70,7 +70,7 @@ func batch(t schema.Type, values ...string) *vector.Vector {
 
 // converted returns the spelling of what a value becomes.
 func converted(m schema.Mapping, value string) string {
-	converter, err := New(m)
+	converter, err := NewKeyed(m, rfcKey)
 	if err != nil {
 		return err.(*SettingError).Code //nolint:errorlint // New promises it
 	}
@@ -222,11 +222,13 @@ var hotPaths = map[string]struct {
 }{
 	"timestamp": {mapping("string", "timestamp", settings{Mask: "yyyy-MM-dd HH:mm:ss"}), "2024-02-29 13:05:09"},
 	"decimal":   {mapping("string", "decimal(18,2)", settings{Locale: "en"}), "1,234,567.89"},
+	"hash":      {mapping("string", "string(64)", settings{Redact: schema.Hash, Case: schema.LowerCase}), "Ada@example.com"},
+	"cover":     {mapping("string", "string", settings{Redact: schema.Cover, KeepLast: 4}), "4000123412345678"},
 }
 
 func hotPath(t testing.TB, name string) (convert func()) {
 	path := hotPaths[name]
-	converter, err := New(path.Mapping)
+	converter, err := NewKeyed(path.Mapping, rfcKey)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/typejig/typejig/engine/convert"
 	"github.com/typejig/typejig/engine/dialect"
 	"github.com/typejig/typejig/engine/export/internal/inspect"
 	"github.com/typejig/typejig/engine/schema"
@@ -76,7 +75,7 @@ func Inspect(ctx context.Context, input Input, plans []*dialect.Plan, sample int
 		}
 		s.Columns = append(s.Columns, column)
 		s.limits = append(s.limits, limits)
-		s.proposers = append(s.proposers, inspect.NewProposer(convert.Parsed(m)))
+		s.proposers = append(s.proposers, inspect.NewProposer(m))
 		s.policies = append(s.policies, policyOf(m))
 	}
 	s.Quarantined.Samples = []Sample{} // never nil, which JSON would show as null

@@ -77,14 +77,15 @@ func (r *resolver) repeatMapping(path string, m schema.Mapping) {
 
 func isRespelled(c schema.Conversion) bool { return c.Case != "" || c.TrueText != c.FalseText }
 
+// unsetAs has the words by which attributesOf says that there is none of something.
+var unsetAs = map[string]string{"case": "keep", "redact": "none", "keep_last": "0"}
+
 // withoutDefaults leaves out what says nothing about a column of a kind.
 func withoutDefaults(target Target, kind schema.Kind) Target {
 	for _, a := range attributes {
 		text := a.text(&target)
-		isDefault := slices.Contains([]string{"", "[]", "false", "fail"}, text)
-		isUnset := text == "keep" && a.key == "case" || text == "none" && a.key == "redact" ||
-			text == "0" && a.key == "keep_last"
-		if !a.suits(kind) || isUnset || (isDefault && a.key != "nullable") {
+		isDefault := slices.Contains([]string{"", "[]", "false", "fail", unsetAs[a.key]}, text)
+		if !a.suits(kind) || (isDefault && a.key != "nullable") {
 			a.copy(&target, &Target{})
 		}
 	}
@@ -110,8 +111,18 @@ func (r *resolver) feedLayer(target Target) *layer {
 }
 
 // applyFeed gives a column the feed's mapping. A redaction, the feed's or a required profile's, must stay.
-func (c *column) applyFeed(fed *layer) {
-	c.apply(fed)
+func (c *column) applyFeed(fed, inherited *layer) {
+	layers := []*layer{fed}
+	switch {
+	case inherited == nil || inherited.label == fed.label:
+	case c.isElement():
+		layers = []*layer{inherited, fed}
+	default:
+		layers = []*layer{fed, inherited}
+	}
+	for _, l := range layers {
+		c.apply(l)
+	}
 	c.trace.Steps = []Step{{Profile: fed.label, Outcome: Matched, Winner: fed.decision()}}
 	for place, profile := range c.attached {
 		if profile.required && profile.mayHide() && !c.excused[c.path] {

@@ -174,7 +174,7 @@ func TestMergeOrder(t *testing.T) {
 	})
 }
 
-func BenchmarkResolve10000ColumnsAgainst200Rules(b *testing.B) {
+func BenchmarkResolve10000ColumnsAgainst200RulesAnd50Requirements(b *testing.B) {
 	rules := "rules:"
 	for i := range 50 {
 		rules += fmt.Sprintf(`
@@ -182,6 +182,12 @@ func BenchmarkResolve10000ColumnsAgainst200Rules(b *testing.B) {
 - {match: {name: "/^amt_%[1]d$/"}, target: {type: "decimal(18,2)", locale: de}}
 - {match: {when: 'length == %[1]d + 100 && nullable'}, target: {trim: true}}
 - {match: {name: "c%[1]d*", length_absent: true}, target: {length: 200, rename: "{{ .Name | upper }}"}}`, i)
+	}
+	rules += "\nrequire:"
+	for i := range 25 {
+		rules += fmt.Sprintf(`
+- {name: a%[1]d, match: {name: "*_%[1]d_*"}, assert: 'type != "float64" && len(name) < 99'}
+- {name: b%[1]d, assert: '!("t%[1]d" in tags) || redact != ""'}`, i)
 	}
 	columns := make([]string, 10_000)
 	for i := range columns {

@@ -12,25 +12,19 @@ func (c *column) applyRules() { c.applyRulesAround(nil, 0) }
 // applyRulesAround is applyRules for a member, to which its parent may pass a type down. That outranks all rules but
 // those which see it: the effective ones of the profiles from a place on.
 func (c *column) applyRulesAround(inherited *layer, place int) {
-	fed := c.fed[c.path]
-	if fed != nil && !c.isElement() {
-		c.applyFeed(fed)
+	if fed := c.fed[c.path]; fed != nil { // the feed's profiles have had their say
+		c.applyFeed(fed, inherited)
+		return
 	}
 	steps := make([]Step, len(c.attached))
 	seesInherited := func(i int) bool { return inherited != nil && i >= place && c.attached[i].matchesEffective }
 	for i := range steps {
-		if fed == nil && !seesInherited(i) {
+		if !seesInherited(i) {
 			steps[i] = c.step(i, inherited)
 		}
 	}
 	if inherited != nil {
 		c.apply(inherited)
-	}
-	if fed != nil {
-		if c.isElement() || fed.next != nil {
-			c.apply(fed)
-		}
-		return // the feed's profiles have had their say
 	}
 	for i := range steps {
 		if seesInherited(i) {

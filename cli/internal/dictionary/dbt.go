@@ -20,18 +20,20 @@ type dbtSource struct {
 	Database string     `yaml:"database,omitempty"`
 	Schema   string     `yaml:"schema,omitempty"`
 	Loader   string     `yaml:"loader"`
+	Quoting  dbtQuoting `yaml:"quoting"`
 	Tables   []dbtTable `yaml:"tables"`
 }
 
 type dbtTable struct {
 	Name        string      `yaml:"name"`
 	Description string      `yaml:"description,omitempty"`
-	Quoting     dbtQuoting  `yaml:"quoting,omitempty"`
 	Config      dbtConfig   `yaml:"config"`
 	Columns     []dbtColumn `yaml:"columns"`
 }
 
+// dbtQuoting is always on, because the DDL quotes every name.
 type dbtQuoting struct {
+	Schema     bool `yaml:"schema"`
 	Identifier bool `yaml:"identifier"`
 }
 
@@ -77,6 +79,7 @@ func (d *Dictionary) newSource(qualified string, others []*dbtSource) *dbtSource
 		source.Name += "_"
 	}
 	source.Schema = plain(qualified)
+	source.Quoting = dbtQuoting{Schema: qualified != "", Identifier: true}
 	if database, schemaName, hasBoth := strings.Cut(qualified, "."); hasBoth {
 		source.Database, source.Schema = plain(database), plain(schemaName)
 	}
@@ -85,13 +88,13 @@ func (d *Dictionary) newSource(qualified string, others []*dbtSource) *dbtSource
 
 func (t table) forDBT() dbtTable {
 	written := dbtTable{
-		Name: plain(t.name), Description: plain(t.comment), Quoting: dbtQuoting{Identifier: needsQuotes(t.name)},
+		Name: plain(t.name), Description: plain(t.comment),
 		Config: dbtConfig{Meta: dbtMeta{Origin: plain(t.origin())}},
 	}
 	for _, top := range t.columns {
 		for i, c := range flattened([]column{top}, "") {
 			isField := i > 0
-			written.Columns = append(written.Columns, c.forDBT(!isField && needsQuotes(c.name)))
+			written.Columns = append(written.Columns, c.forDBT(!isField))
 		}
 	}
 	return written
@@ -106,10 +109,6 @@ func (c column) forDBT(quote bool) dbtColumn {
 		Name: plain(c.name), DataType: plain(c.typeName), Description: plain(c.comment), Quote: quote, Config: config,
 	}
 }
-
-var bareName = regexp.MustCompile(`^([a-z_][a-z0-9_]*|[A-Z_][A-Z0-9_]*)$`)
-
-func needsQuotes(name string) bool { return !bareName.MatchString(name) }
 
 var jinjaStart = regexp.MustCompile(`\{[{%#]+`)
 

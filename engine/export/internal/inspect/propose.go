@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"math/bits"
 	"slices"
@@ -16,7 +17,7 @@ import (
 const (
 	// minLength keeps a proposed length from fitting today's values alone.
 	minLength = 16
-	// minFlags is how many single letters or digits must be seen before they are taken for truths.
+	// minFlags is how many zeros and ones must be seen before they are taken for truths.
 	minFlags = 10
 )
 
@@ -250,6 +251,10 @@ func (p *Proposer) Propose(misfits bool) string {
 			settings = append(settings, fmt.Sprintf("%s: %q", kept[0], kept[1]))
 		}
 	}
+	if m.DecidedBy["tags"] == "override" {
+		tags, _ := json.Marshal(m.Tags) // they are plain text
+		settings = append(settings, "tags: "+string(tags))
+	}
 	return "{" + strings.Join(settings, ", ") + "}"
 }
 
@@ -297,7 +302,8 @@ func (p *Proposer) isUnlikely(c candidate) bool {
 	case schema.JSON: // 0, 1 or true are no documents
 		return p.notContainer
 	case schema.Bool:
-		return !p.varies || len(p.placeholders.seen) > 0 || (p.longest == 1 && p.values < minFlags)
+		fewDigits := p.longest == 1 && p.values < minFlags && bytes.ContainsAny(p.first, "01")
+		return !p.varies || len(p.placeholders.seen) > 0 || fewDigits
 	}
 	return false
 }
