@@ -3,7 +3,7 @@ match_on: effective
 include: [mysql-names]
 rules:
   - name: wide-decimals
-    match: {type: decimal, when: "precision > 65 || scale > 38"}
+    match: {type: decimal, when: "depth == 0 && (precision > 65 || scale > 38)"}
     target: {type: string, accept: [key_type_change]}
   - name: long-text
     match: {type: [string, enum, binary], length_above: 255, when: "!primary_key", exceeds: mariadb.row_bytes}

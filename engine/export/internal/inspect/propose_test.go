@@ -75,7 +75,7 @@ func TestProposalsForText(t *testing.T) {
 		{"numbers are no documents", text, "12|[]", sized("string(16)")},
 		{"bool", text, "1|0|true", "{type: bool, accept: [bool_conversion]}"},
 		{"one word is no truth", text, "no|no", sized("string(16)")},
-		{"a few letters are no truths", text, "N|Y|N", sized("string(16)")},
+		{"a few digits are no truths", text, "0|1|0", sized("string(16)")},
 		{"many letters are", text, strings.Repeat("N|Y|", 5) + "N", "{type: bool, accept: [bool_conversion]}"},
 		{"only placeholders", text, "n/a|-", sized("string(16)")},
 		{"dates and a placeholder", text, "25/06/2024|n/a", `{type: date, mask: "d/M/yyyy", null_values: ["n/a"]}`},
