@@ -2,9 +2,12 @@ description: Decimals that MariaDB cannot hold become text; text leaves a row th
 match_on: effective
 include: [mysql-names]
 rules:
+  - name: wide-decimal-keys
+    match: {type: decimal, when: "primary_key && (precision > 65 || scale > 38)"}
+    target: {type: string(80), accept: [key_type_change]}
   - name: wide-decimals
     match: {type: decimal, when: "depth == 0 && (precision > 65 || scale > 38)"}
-    target: {type: string, accept: [key_type_change]}
+    target: {type: string, accept: [shadowed_rule]}
   - name: long-text
     match: {type: [string, enum, binary], length_above: 255, when: "!primary_key", exceeds: mariadb.row_bytes}
     target: {length: 0}

@@ -2,9 +2,12 @@ description: Decimals that MySQL cannot hold become text; text leaves a row that
 match_on: effective
 include: [mysql-names]
 rules:
+  - name: wide-decimal-keys
+    match: {type: decimal, when: "primary_key && (precision > 65 || scale > 30)"}
+    target: {type: string(80), accept: [key_type_change]}
   - name: wide-decimals
     match: {type: decimal, when: "precision > 65 || scale > 30"}
-    target: {type: string, accept: [key_type_change]}
+    target: {type: string, accept: [shadowed_rule]}
   - name: long-text
     match: {type: [string, enum, binary], length_above: 255, when: "!primary_key", exceeds: mysql.row_bytes}
     target: {length: 0}

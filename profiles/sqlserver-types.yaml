@@ -1,6 +1,9 @@
-description: Keys of types that SQL Server cannot index get ones that it can
+description: Decimals that SQL Server cannot hold, and keys that it cannot index, become text
 match_on: effective
 rules:
+  - name: wide-decimals
+    match: {type: decimal, when: "depth == 0 && precision > 38"}
+    target: {type: string, accept: [key_type_change]}
   - name: keys
     match: {type: [json, list, struct, interval], when: primary_key}
     target: {type: string(0), accept: [key_type_change]}
