@@ -18,7 +18,7 @@ func newCoverage() *cobra.Command {
   typejig coverage --source "$DATABASE_URL" --profile pii-starter --format json`,
 		RunE: action(coverage),
 	}
-	command.Flags().StringSlice("ignore", nil, "a `profile` to leave out, such as one that matches every column, or a glob")
+	command.Flags().StringSlice("ignore", nil, "a `profile` or glob to leave out, such as a catch-all")
 	command.Flags().Bool("strict", false, "fail if a rule matches nothing")
 	addChoice(command, "format", "the report's format", "table", "json")
 	addSourceFlags(command)

@@ -24,7 +24,7 @@ func newDocs() *cobra.Command {
 	}
 	addChoice(command, "format", "the dictionary's format", "markdown", "dbt", "odcs")
 	addExportFlags(command)
-	command.Flags().StringSlice("target", nil, "the `target` whose names and types to show (default the canonical ones)")
+	command.Flags().StringSlice("target", nil, "the `target` whose names and types to show (default canonical)")
 	command.Flags().String("schema", "", "the target's `schema` or dataset")
 	return command
 }
@@ -34,7 +34,8 @@ func docs(in *invocation) error {
 	if err != nil {
 		return err
 	}
-	options := dictionary.Options{Name: filepath.Base(osfile.Absolute(filepath.Dir(in.Path()))), Schema: in.Flags.Schema}
+	folder := osfile.Absolute(filepath.Dir(in.Path()))
+	options := dictionary.Options{Name: filepath.Base(folder), Schema: in.Flags.Schema}
 	switch named := len(in.Flags.Targets) > 0; {
 	case named && len(targets) > 1:
 		return usagef("a dictionary has the types of one target: name only one")

@@ -222,7 +222,7 @@ var hotPaths = map[string]struct {
 }{
 	"timestamp": {mapping("string", "timestamp", settings{Mask: "yyyy-MM-dd HH:mm:ss"}), "2024-02-29 13:05:09"},
 	"decimal":   {mapping("string", "decimal(18,2)", settings{Locale: "en"}), "1,234,567.89"},
-	"hash":      {mapping("string", "string(64)", settings{Redact: schema.Hash, Case: schema.LowerCase}), "Ada@example.com"},
+	"hash":      {mapping("string", "string(64)", settings{Redact: schema.Hash, Case: schema.LowerCase}), "Ada@x.org"},
 	"cover":     {mapping("string", "string", settings{Redact: schema.Cover, KeepLast: 4}), "4000123412345678"},
 }
 

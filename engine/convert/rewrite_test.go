@@ -33,7 +33,8 @@ func TestRewrittenText(t *testing.T) {
 			results{"true": "Y", "false": "N", null: null},
 		},
 		{
-			"words for a number that is a bool", "int8", "string", settings{Via: via("bool"), TrueText: "Y", FalseText: "N"},
+			"words for a number that is a bool", "int8", "string",
+			settings{Via: via("bool"), TrueText: "Y", FalseText: "N"},
 			results{"1": "Y", "0": "N", "2": misfit},
 		},
 		{
@@ -57,7 +58,10 @@ func TestRewrittenText(t *testing.T) {
 			"hash under another key", "string", "string(64)",
 			settings{Redact: schema.Hash, KeyFingerprint: Key("other").Fingerprint()}, results{"a": "redact_key"},
 		},
-		{"a rejected value", "date", "string", settings{Via: via("date"), Redact: schema.Cover}, results{"0000-00-00": misfit}},
+		{
+			"a rejected value", "date", "string", settings{Via: via("date"), Redact: schema.Cover},
+			results{"0000-00-00": misfit},
+		},
 	})
 }
 

@@ -51,7 +51,8 @@ func compileAdditions(label string, written []Addition, findings *[]schema.Findi
 			break
 		}
 		if strings.TrimSpace(a.Name) == "" {
-			report.fail("bad_setting", "an added column needs a name", "write {name: _loaded_at, value: run.started_at}")
+			const fix = "write {name: _loaded_at, value: run.started_at}"
+			report.fail("bad_setting", "an added column needs a name", fix)
 		}
 		compiled := addition{
 			name: a.Name, fill: a.compileFill(report), layer: compileLayer(label, a.Target, report),

@@ -74,7 +74,8 @@ type listedPattern struct {
 // NewCoverage starts with no export. It leaves out the profiles for which ignored is true.
 func NewCoverage(ignored func(profile string) bool) *Coverage {
 	return &Coverage{
-		Rules: []*RuleCoverage{}, Requirements: []*RequirementCoverage{}, Uncovered: []ColumnName{}, Ignored: []string{},
+		Rules: []*RuleCoverage{}, Requirements: []*RequirementCoverage{},
+		Uncovered: []ColumnName{}, Ignored: []string{},
 		ignored: ignored, rules: map[*rule]*RuleCoverage{}, requirements: map[*requirement]*RequirementCoverage{},
 	}
 }

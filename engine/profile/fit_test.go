@@ -87,7 +87,8 @@ func TestFitProfilesMendEveryFailureAndNothingElse(t *testing.T) {
 				for i, spec := range was.Columns {
 					old, now := before.Layout.Columns[i], after.Layout.Columns[i]
 					// The columns of a row, and those of a key, fit together or not at all.
-					sharesAFault := len(was.Exceeded) > 0 || (i < keys && slices.ContainsFunc(was.Columns[:keys], fails))
+					isInBadKey := i < keys && slices.ContainsFunc(was.Columns[:keys], fails)
+					sharesAFault := len(was.Exceeded) > 0 || isInBadKey
 					hasFitted := !fails(spec) && !asksForAType(spec) && !sharesAFault
 					if hasFitted && (old.Name != now.Name || !old.Type.Equal(now.Type)) {
 						t.Fatalf("it makes %q %s of %q %s: %+v", now.Name, now.Type, old.Name, old.Type, spec)

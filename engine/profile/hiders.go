@@ -73,7 +73,8 @@ func (c *column) checkRedaction(h hider) {
 	isAsAsked := c.redaction() == h.target.redaction() && c.keptCharacters() <= h.target.keptCharacters()
 	switch {
 	case c.redaction() == "" && h.required && c.fed[c.path] != nil && winner == nil:
-		c.fail(h.layer, "required_redact", h.label+" redacts the column, but its feed does not", "publish the feed again")
+		message := h.label + " redacts the column, but its feed does not"
+		c.fail(h.layer, "required_redact", message, "publish the feed again")
 	case c.redaction() == "":
 		c.reportLoss(h, winner, "shows it")
 	case !isAsAsked && h.required && winner.label == overrideLabel:

@@ -39,7 +39,7 @@ func profilesOf(t testing.TB, texts []string) (all []*Profile) {
 
 func (s standard) resolve(t *testing.T) *Result {
 	request := Request{
-		Table: tableOf(append([]string{"id int64"}, strings.Split(s.column, " & ")...)...), Overrides: overridesOf(t, s.overrides),
+		Table: tableOf(strings.Split("id int64 & "+s.column, " & ")...), Overrides: overridesOf(t, s.overrides),
 		Profiles: profilesOf(t, s.profiles), Required: profilesOf(t, s.required),
 	}
 	if err := yamlfile.Decode("typejig.yaml", []byte("["+s.add+"]"), &request.Entry.Add, nil); err != nil {
@@ -106,7 +106,10 @@ func TestRedaction(t *testing.T) {
 			name: "required and uncovered", column: "c string", required: covered, overrides: "c: {keep_last: 99}",
 			want: "c string; error required_redact",
 		},
-		{name: "covered further", column: "c string", required: covered, overrides: "c: {keep_last: 1}", want: "c string"},
+		{
+			name: "covered further", column: "c string", required: covered, overrides: "c: {keep_last: 1}",
+			want: "c string",
+		},
 		{
 			name: "undone with a reason", column: "c bool", required: hashed,
 			overrides: "c: {redact: none, reason: consent}", want: "c bool",
@@ -134,12 +137,14 @@ func TestBoolsAsText(t *testing.T) {
 			in: "ja", want: "Y",
 		},
 		{
-			name: "words for reading are not written", column: "c bool", profiles: toBool, overrides: "c: {type: string}",
-			in: "true", want: "true",
+			name: "words for reading are not written", column: "c bool", profiles: toBool,
+			overrides: "c: {type: string}",
+			in:        "true", want: "true",
 		},
 		{
-			name: "a word that is too long", column: "c bool", profiles: ruleFor("c", "type: string(1), true_values: [Y]"),
-			want: "c string(1); error bad_setting",
+			name: "a word that is too long", column: "c bool",
+			profiles: ruleFor("c", "type: string(1), true_values: [Y]"),
+			want:     "c string(1); error bad_setting",
 		},
 		{
 			name: "no words", column: "c bool", profiles: ruleFor("c", "type: string(1), accept: [bool_conversion]"),
@@ -156,7 +161,10 @@ func TestMatchingTheEffectiveColumn(t *testing.T) {
 	sized := ruleFor("c", `type: "decimal(38,15)", accept: [narrowing]`)[0]
 	german := ruleFor("c", `type: "decimal(50,2)", locale: de`)[0]
 	checkStandards(t, []standard{
-		{name: "what fits stays", column: "c decimal(40,15)", profiles: []string{sized, "fit-snowflake"}, want: "c decimal(38,15)"},
+		{
+			name: "what fits stays", column: "c decimal(40,15)", profiles: []string{sized, "fit-snowflake"},
+			want: "c decimal(38,15)",
+		},
 		{name: "an element", column: "c list<uuid>", profiles: []string{"fit-spark"}, want: "c list<string(36)>"},
 		{
 			name: "a declared element", column: "c json", want: "c list<string(36)>",
@@ -218,21 +226,28 @@ func TestRequirements(t *testing.T) {
 			name: "renamed into it", column: "p int8", profiles: required, overrides: "p: {rename: price}",
 			want: "price int8; error requirement",
 		},
-		{name: "a field", column: "s struct<price: int8>", profiles: required, want: "s struct<price: int8>; error requirement"},
+		{
+			name: "a field", column: "s struct<price: int8>", profiles: required,
+			want: "s struct<price: int8>; error requirement",
+		},
 		{name: "dropped", column: "price int8", profiles: required, overrides: "price: {drop: true}", want: ""},
 		{
 			name: "waived", column: "price int8", required: required,
 			overrides: "price: {waive: [money], reason: a band}", want: "price int8",
 		},
 		{
-			name: "waived without a reason", column: "price int8", profiles: required, overrides: "price: {waive: [money]}",
-			want: "price int8; error bad_setting; error requirement",
+			name: "waived without a reason", column: "price int8", profiles: required,
+			overrides: "price: {waive: [money]}",
+			want:      "price int8; error bad_setting; error requirement",
 		},
 		{
 			name: "an unknown waiver", column: "c int8", profiles: required, overrides: "c: {waive: [mony], reason: x}",
 			want: "c int8; error bad_setting",
 		},
-		{name: "out of scope", column: "price int8", profiles: []string{money + "}], scope: {kinds: csv}"}, want: "price int8"},
+		{
+			name: "out of scope", column: "price int8", profiles: []string{money + "}], scope: {kinds: csv}"},
+			want: "price int8",
+		},
 	})
 }
 
@@ -241,7 +256,8 @@ func TestAddedColumns(t *testing.T) {
 	checkStandards(t, []standard{
 		{name: "last", column: "c bool", profiles: adds, want: "c bool; at timestamptz; n int8"},
 		{
-			name: "merged by name", column: "c bool", profiles: adds, add: "{name: at, drop: true}, {name: n, constant: 8}",
+			name: "merged by name", column: "c bool", profiles: adds,
+			add:  "{name: at, drop: true}, {name: n, constant: 8}",
 			want: "c bool; n int8",
 		},
 		{
@@ -261,7 +277,10 @@ func TestAddedColumns(t *testing.T) {
 			want: "c bool; at timestamptz; n int8; error bad_setting",
 		},
 		{name: "no value", column: "c bool", add: "{name: n}", want: "c bool; error bad_setting"},
-		{name: "an unknown value", column: "c bool", add: "{name: n, value: run.time}", want: "c bool; error bad_setting"},
+		{
+			name: "an unknown value", column: "c bool", add: "{name: n, value: run.time}",
+			want: "c bool; error bad_setting",
+		},
 	})
 }
 
@@ -287,7 +306,8 @@ func TestTargetNames(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			table := tableOf("id int64")
 			table.Schema = "s"
-			result := Resolve(Request{Table: table, Name: "x", Source: "shop", Profiles: profilesOf(t, c.profiles), Entry: c.entry})
+			profiles := profilesOf(t, c.profiles)
+			result := Resolve(Request{Table: table, Name: "x", Source: "shop", Profiles: profiles, Entry: c.entry})
 			got := result.TargetName.Schema + "." + result.TargetName.Table
 			for _, f := range result.Findings {
 				got += " " + f.Code
@@ -301,8 +321,8 @@ func TestTargetNames(t *testing.T) {
 
 func TestAnEntrysPrimaryKey(t *testing.T) {
 	for written, want := range map[string]string{
-		"": "[] true", "OrderNo id": "[order_no id] false", "orderno": "[order_no] false", "order_no": "[order_no] false",
-		"id id": "[id] true bad_setting", "x": "[] true unknown_column",
+		"": "[] true", "OrderNo id": "[order_no id] false", "orderno": "[order_no] false",
+		"order_no": "[order_no] false", "id id": "[id] true bad_setting", "x": "[] true unknown_column",
 	} {
 		result := Resolve(Request{
 			Table: tableOf("id int64", "OrderNo int8"), Profiles: profilesOf(t, []string{"snake-case"}),
@@ -349,7 +369,8 @@ func TestAQueryUnderARequiredProfile(t *testing.T) {
 		hides: "; warning query_aliases", hides + ", scope: {table: users}": "; warning query_aliases",
 		hides + ", scope: {kinds: file}": "", ruleFor("c", "trim: true")[0]: "",
 	} {
-		request := Request{Table: tableOf("id int64"), Required: profilesOf(t, []string{profile}), Entry: Entry{IsQuery: true}}
+		required := profilesOf(t, []string{profile})
+		request := Request{Table: tableOf("id int64"), Required: required, Entry: Entry{IsQuery: true}}
 		if got := outcome(Resolve(request)); got != "id int64"+want {
 			t.Errorf("%s: got %s", profile, got)
 		}
@@ -360,7 +381,8 @@ func TestCoverage(t *testing.T) {
 	const rules = `rules: [{name: mail, match: {name: ["*mail", "*emial*"]}, target: {drop: true}},
 		{name: all-text, match: {type: string}}, {match: {name: none}}]`
 	coverage := NewCoverage(func(profile string) bool { return profile == "snake-case" })
-	coverage.Add("t", standard{column: "email string & note string", profiles: []string{rules, "snake-case"}}.resolve(t))
+	covered := standard{column: "email string & note string", profiles: []string{rules, "snake-case"}}
+	coverage.Add("t", covered.resolve(t))
 	got := fmt.Sprint(coverage.Uncovered, len(coverage.Dead()))
 	for _, r := range coverage.Rules {
 		got += fmt.Sprintf("; %s %d=%d+%d %v", r.Rule, r.Matched, r.Won, r.Lost, r.UnmatchedPatterns)

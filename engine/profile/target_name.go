@@ -98,7 +98,8 @@ func (r *resolver) namings() (all []naming) {
 		}
 		return &yamlfile.Text{Value: *text, Position: r.Entry.At}
 	}
-	return append(all, compileNaming(entryLabel, placed(r.Entry.TargetTable), placed(r.Entry.TargetSchema), &r.Findings))
+	own := compileNaming(entryLabel, placed(r.Entry.TargetTable), placed(r.Entry.TargetSchema), &r.Findings)
+	return append(all, own)
 }
 
 // renderName returns the name so far if there is no template, or it fails.

@@ -107,7 +107,8 @@ func (s selector) selects(candidate *stored) bool {
 	case origin == nil:
 		return s.mayHaveNamed(candidate.name)
 	case origin.Table != "":
-		return !isOfFiles && s.selectsTable(candidate.plainName(), origin, s.project.kinship(s.entry, origin) >= s.closest)
+		isClosest := s.project.kinship(s.entry, origin) >= s.closest
+		return !isOfFiles && s.selectsTable(candidate.plainName(), origin, isClosest)
 	case origin.Query || isOfTables || candidate.plainName() != fileExportName(origin.Location):
 		return false
 	case s.where.isObject:

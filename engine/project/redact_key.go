@@ -39,7 +39,7 @@ func (p *Project) checkRedactKey(r *resolved, found *findings) {
 		found.fail(at, "redact_key", "redact: hash needs a key, and "+err.Error(),
 			"set "+redactKeyVariable+", or redact_key: ${VARIABLE} in the project file")
 	case key.Fingerprint() != hashed.Conversion.KeyFingerprint:
-		found.fail(at, "redact_key", "the key is not the one that the export was published with, so every hash would change",
-			"restore the key, or publish again and reload the tables")
+		const message = "the key is not the one that the export was published with, so every hash would change"
+		found.fail(at, "redact_key", message, "restore the key, or publish again and reload the tables")
 	}
 }

@@ -47,7 +47,8 @@ func (p *Project) nameAfterTargets(all []*selected, isKnown func(name string) bo
 // targetNameOf returns an export's target table, with its schema, before its source has described it.
 func (p *Project) targetNameOf(s *selected) string {
 	fromSettings, _ := p.settings.options() // a fault is reported when the layout is decided
-	making := decision{Project: p, selected: s, options: fromSettings.over(s.entry.optionsFor(s.keys(), s.entry.Options))}
+	fromFile := s.entry.optionsFor(s.keys(), s.entry.Options)
+	making := decision{Project: p, selected: s, options: fromSettings.over(fromFile)}
 	request, _, err := making.request()
 	if err != nil {
 		return s.name

@@ -11,11 +11,12 @@ import (
 func oddProject(t *testing.T) (folder string) {
 	folder = t.TempDir()
 	duckDB(t, filepath.Join(folder, "s.duckdb"), `CREATE TABLE "a|b" (id UBIGINT PRIMARY KEY, b BOOL, f FLOAT,
-		d DECIMAL(9,2), card VARCHAR, x BLOB, day DATE, t TIME, ts TIMESTAMP, tz TIMESTAMPTZ, i INTERVAL, j JSON, u UUID,
-		people STRUCT(card VARCHAR, ids INT[])[]);
+		d DECIMAL(9,2), card VARCHAR, x BLOB, day DATE, t TIME, ts TIMESTAMP, tz TIMESTAMPTZ, i INTERVAL,
+		j JSON, u UUID, people STRUCT(card VARCHAR, ids INT[])[]);
 		COMMENT ON COLUMN "a|b".b IS '<b>*x*</b> | {{ env_var("A") }}
 _two_ [lines](u)'`)
-	write(t, filepath.Join(folder, "profiles/p.yaml"), "rules: [{match: {name: card}, target: {redact: cover, tags: [pii]}}]")
+	write(t, filepath.Join(folder, "profiles/p.yaml"),
+		"rules: [{match: {name: card}, target: {redact: cover, tags: [pii]}}]")
 	writeProject(t, folder, "default_profiles: [p, audit-columns]\nexports: [{source: s.duckdb, target_schema: raw}]")
 	return folder
 }

@@ -42,13 +42,16 @@ func TestOneValueHasOneHashInEverySource(t *testing.T) {
   {match: {name: "*"}, target: {redact: hash}}]`
 	folder := t.TempDir()
 	write(t, filepath.Join(folder, "p.yaml"), profile)
-	write(t, filepath.Join(folder, "t.csv"), "email;n;price;day;at;gone\nÄDA@x.org ;42;1,50;29.02.2024;2024-02-29 13:05;\n")
+	write(t, filepath.Join(folder, "t.csv"),
+		"email;n;price;day;at;gone\nÄDA@x.org ;42;1,50;29.02.2024;2024-02-29 13:05;\n")
 	write(t, filepath.Join(folder, "t.json"),
-		`{"email": "äda@X.org", "n": 42, "price": "1.50", "day": "2024-02-29", "at": "2024-02-29T13:05:00", "gone": null}`)
+		`{"email": "äda@X.org", "n": 42, "price": "1.50",
+		"day": "2024-02-29", "at": "2024-02-29T13:05:00", "gone": null}`)
 	sources := []string{"t.csv", "t.json"}
 	for server, timestamp := range map[string]string{"postgres": "timestamp", "mysql": "datetime"} {
 		db := servers[server](t)
-		db.Exec(t, "CREATE TABLE t (email varchar(20), n int, price decimal(9,2), day date, at "+timestamp+", gone text);"+
+		db.Exec(t, "CREATE TABLE t (email varchar(20), n int, price decimal(9,2), day date, "+
+			"at "+timestamp+", gone text);"+
 			"INSERT INTO t VALUES (' äda@x.org', 42, 1.5, '2024-02-29', '2024-02-29 13:05:00', NULL)")
 		sources = append(sources, db.URL)
 	}
@@ -105,7 +108,8 @@ func expectNoSecret(t *testing.T, folder string, mustShow ...string) {
 
 func TestAHiddenValueOfAFileAppearsNowhere(t *testing.T) {
 	const (
-		csv = "id,email,card,password,amount,n\n1,PLANTED@x.org,PLANTED12,PLANTED,1,1\n2,PLANTED,PLANTED34,PLANTED,2,x\n" +
+		csv = "id,email,card,password,amount,n\n1,PLANTED@x.org,PLANTED12,PLANTED,1,1\n" +
+			"2,PLANTED,PLANTED34,PLANTED,2,x\n" +
 			"3,PLANTED,PLANTED56,PLANTED,PLANTED,3\n"
 		nested = `{"id": 1, "who": {"email": "PLANTED", "password": "PLANTED", "n": 1}, "cs": [{"card": "PLANTED12"}]}
 {"id": 2, "who": {"email": "PLANTED", "password": "PLANTED", "n": "x"}, "cs": []}

@@ -76,7 +76,8 @@ func New(exports []*project.Export, options Options) (*Dictionary, error) {
 func newTable(e *project.Export) table {
 	source := e.Layout.Source
 	t := table{
-		schema: e.Types.TargetSchema, name: e.Types.TargetTable, export: e.Name, comment: source.Comment, source: e.From,
+		schema: e.Types.TargetSchema, name: e.Types.TargetTable, export: e.Name,
+		comment: source.Comment, source: e.From,
 	}
 	if source.Schema != "" {
 		t.sourceTable = source.Schema + "." + source.Name

@@ -25,8 +25,9 @@ func (d *Dictionary) Markdown(w io.Writer) error {
 			if c.redact != "" {
 				origin += ", redacted by " + string(c.redact)
 			}
+			tags := strings.Join(c.tags, ", ")
 			fmt.Fprintf(&page, "| %s | %s | %s | %s | %s | %s |\n",
-				text(c.name), text(c.typeName), c.nullability(), text(c.comment), text(strings.Join(c.tags, ", ")), origin)
+				text(c.name), text(c.typeName), c.nullability(), text(c.comment), text(tags), origin)
 		}
 	}
 	_, err := io.WriteString(w, page.String())
@@ -58,7 +59,8 @@ var (
 func text(words string) string {
 	lines := lineBreak.Split(words, -1)
 	for i, line := range lines {
-		lines[i] = closingUnderscores.ReplaceAllStringFunc(markup.Replace(report.Printable(line)), func(run string) string {
+		escaped := markup.Replace(report.Printable(line))
+		lines[i] = closingUnderscores.ReplaceAllStringFunc(escaped, func(run string) string {
 			return strings.ReplaceAll(run, "_", `\_`)
 		})
 	}

@@ -55,7 +55,9 @@ type customProperty struct {
 
 // ODCS writes a first draft of a contract. Its version and status are for its owner to change.
 func (d *Dictionary) ODCS(w io.Writer) error {
-	c := contract{APIVersion: "v3.1.0", Kind: "DataContract", ID: d.name, Name: d.name, Version: "1.0.0", Status: "draft"}
+	c := contract{
+		APIVersion: "v3.1.0", Kind: "DataContract", ID: d.name, Name: d.name, Version: "1.0.0", Status: "draft",
+	}
 	for _, t := range d.tables {
 		c.Schema = append(c.Schema, contractObject{
 			Name: t.export, PhysicalName: t.qualifiedName(), LogicalType: "object", PhysicalType: "table",

@@ -58,7 +58,7 @@ func occurrences(exports []*project.Export) (all []occurrence) {
 	for _, e := range exports {
 		for _, f := range e.Findings {
 			o := occurrence{Finding: f, line: f.String(), column: f.Column}
-			isOfProject := f.File != "" || slices.Contains([]string{"missing_profile", "bad_profile", "redact_key"}, f.Code)
+			isOfProject := f.File != "" || slices.Contains(projectCodes, f.Code)
 			isItsOwn := f.Column != "" || f.Target != "" || !isOfProject
 			if len(exports) > 1 && isItsOwn {
 				o.line, o.column = e.Name+": "+o.line, e.Name+"."+o.column
@@ -93,3 +93,6 @@ func aFew(names []string) string {
 	}
 	return fmt.Sprintf("%s and %d more", strings.Join(names[:maxExamples], ", "), len(names)-maxExamples)
 }
+
+// projectCodes are of findings about the whole project, even when they name no file.
+var projectCodes = []string{"missing_profile", "bad_profile", "redact_key"}
