@@ -73,11 +73,11 @@ func (a Addition) compileFill(report *faults) *schema.Addition {
 	switch {
 	case a.Value != nil && a.Constant != nil:
 		report.fail("bad_setting", "an added column has a value or a constant, not both", "")
-	case a.Value != nil && !slices.Contains(values, *a.Value):
-		fix := suggest.Hint(*a.Value, values) + "; for fixed text, write constant"
+	case a.Value != nil && !slices.Contains(values, strings.ToLower(*a.Value)):
+		fix := "for fixed text, write constant; " + suggest.Hint(*a.Value, values)
 		report.fail("bad_setting", fmt.Sprintf("unknown value %q", *a.Value), fix)
 	case a.Value != nil:
-		return &schema.Addition{Value: schema.AddedValue(*a.Value)}
+		return &schema.Addition{Value: schema.AddedValue(strings.ToLower(*a.Value))}
 	case a.Constant != nil && len(*a.Constant) > maxConstantBytes:
 		report.fail("bad_setting", fmt.Sprintf("the constant is longer than %d bytes", maxConstantBytes), "")
 	case a.Constant != nil:

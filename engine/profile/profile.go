@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/typejig/typejig/engine/internal/sandbox"
 	"github.com/typejig/typejig/engine/schema"
@@ -99,8 +100,8 @@ func parse(fileName string, data []byte, kinds []schema.SourceKind) (*Profile, e
 		p.faultsAt(schema.Position{File: fileName}).add(schema.Warning, "empty_profile",
 			"the profile has no rules and includes none, so it does nothing", "restore its rules, or detach it")
 	}
-	p.matchesEffective = f.MatchOn.Value == "effective"
-	if on := f.MatchOn; on.Value != "" && on.Value != "source" && !p.matchesEffective {
+	p.matchesEffective = strings.EqualFold(f.MatchOn.Value, "effective")
+	if on := f.MatchOn; on.Value != "" && !strings.EqualFold(on.Value, "source") && !p.matchesEffective {
 		p.faultsAt(on.Position).fail("bad_setting", fmt.Sprintf("unknown match_on %q", on.Value),
 			"write source or effective")
 	}

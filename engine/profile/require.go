@@ -45,7 +45,7 @@ func (p *Profile) compileRequirement(f requirementFile) {
 	r := &requirement{
 		name: f.Name, label: p.Name + "/" + f.Name, at: f.At,
 		message:  cmp.Or(f.Message, "it needs "+strings.TrimSpace(f.Assert)),
-		severity: cmp.Or(f.Severity, schema.Error),
+		severity: cmp.Or(lowerCase(f.Severity), schema.Error),
 		matcher:  compileMatch(f.Match, report), assert: compileCondition(f.Assert, report),
 	}
 	isNamedAlike := func(other *requirement) bool { return other.name == f.Name }

@@ -251,6 +251,19 @@ func TestRequirements(t *testing.T) {
 	})
 }
 
+func TestKeywordsInAnotherCase(t *testing.T) {
+	const profile = `match_on: Effective, add: [{name: at, value: Run.Started_At}],
+rules: [{match: {name: c}, target: {redact: Cover, case: LOWER}}, {match: {name: at}, target: {rename: t}}],
+require: [{name: r, match: {name: n}, assert: "false", severity: Warning}]`
+	checkStandards(t, []standard{
+		{
+			name: "a profile", column: "c string & n int8", profiles: []string{profile},
+			want: "c string; n int8; t timestamptz; warning requirement",
+		},
+		{name: "on_misfit", column: "c int8", overrides: "c: {on_misfit: Quarantine}", want: "c int8"},
+	})
+}
+
 func TestAddedColumns(t *testing.T) {
 	adds := []string{"add: [{name: at, value: run.started_at}, {name: n, constant: 7, type: int8}]"}
 	checkStandards(t, []standard{

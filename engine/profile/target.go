@@ -198,7 +198,9 @@ func (t *Target) conversion(base schema.Conversion) schema.Conversion {
 	assign(&base.NullValues, t.NullValues)
 	assign(&base.TrueValues, t.TrueValues)
 	assign(&base.FalseValues, t.FalseValues)
-	assign(&base.OnMisfit, t.OnMisfit)
+	if t.OnMisfit != nil {
+		base.OnMisfit = lowerCase(*t.OnMisfit)
+	}
 	return base
 }
 
@@ -209,3 +211,5 @@ func assign[T any](to, from *T) {
 }
 
 func isTrue(flag *bool) bool { return flag != nil && *flag }
+
+func lowerCase[Keyword ~string](k Keyword) Keyword { return Keyword(strings.ToLower(string(k))) }
