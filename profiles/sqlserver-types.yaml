@@ -10,3 +10,6 @@ rules:
   - name: binary-keys
     match: {type: binary, length_absent: true, when: primary_key}
     target: {length: 200}
+tests:
+  - column: {name: big, type: "decimal(70,2)"}
+    expect: {type: string}

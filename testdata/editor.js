@@ -88,6 +88,13 @@ const file = (name) => fs.readFileSync(`${folder}/${name}`, "utf8");
   await click("events");
   await sees("<img src=x onerror=alert(1)>");
   assert.equal(await page.locator("img").count(), 0);
+
+  // An added column is shown, and takes no override.
+  fs.appendFileSync(`${folder}/profiles/pii.yaml`, "add: [{name: _line, value: source.line}]\n");
+  await click("Reload");
+  await sees("source.line");
+  assert.equal(await field("_line rename").count(), 0);
+  await shot("added");
   await browser.close();
 })().catch((error) => {
   console.error(error);

@@ -29,6 +29,8 @@ type columnView struct {
 	Source     string         `json:"source"`
 	SourceType string         `json:"source_type"`
 	Override   yamledit.Value `json:"override"`
+	// Added is set for a column that the source does not have, and so no override can name.
+	Added bool `json:"added"`
 	// Name is empty for a column that is dropped.
 	Name      string            `json:"name"`
 	Type      string            `json:"type"`
@@ -61,6 +63,7 @@ func viewColumn(trace profile.Trace) columnView {
 	}
 	if m := trace.Mapping; m != nil {
 		c.Name, c.Type, c.Nullable, c.Fidelity = m.Name, m.Type.String(), m.Nullable, m.Fidelity
+		c.Added = m.Added != nil
 	}
 	return c
 }

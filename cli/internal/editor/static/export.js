@@ -40,7 +40,7 @@ export function preview(withOverrides) {
       h("thead", {}, h("tr", {}, titles.map((title) => h("th", {}, title)))),
       h("tbody", {}, columns.slice(0, most).map((c) => {
         const faults = findings.filter((f) => f.column === c.source);
-        return [h("tr", {}, columnCells(c), withOverrides && h("td", {}, override(e, c, faults))), faultsRow(faults, titles.length, false)];
+        return [h("tr", {}, columnCells(c), withOverrides && h("td", {}, c.added ? h("small", {}, "added") : override(e, c, faults))), faultsRow(faults, titles.length, false)];
       }))),
     most < columns.length && button("all-columns", `Show all ${columns.length} columns`, () => redisplay(state.open.add(`all ${e.name}`))),
     h("h2.tabs", {}, [["ddl", "DDL"], ["load", "Load SQL"]].map(([sql, label]) =>
@@ -68,5 +68,5 @@ function override(e, c, faults) {
   return h("div.line", {},
     always.map((key) => field({ file: PROJECT, path: [...path, key], value: c.override?.[key], schema: schema.properties[key], label: `${c.source} ${key}`, placeholder: key, faults })),
     attributes({ file: PROJECT, path, values: c.override, label: c.source, faults, except: always,
-      schema: { ...schema, properties: { ...schema.properties, reason: { type: ["string"], description: "Why a required profile's drop is undone." } } } }));
+      schema: { ...schema, properties: { ...schema.properties, reason: { type: ["string"], description: "Why a required profile's drop or redact is undone." } } } }));
 }
