@@ -8,6 +8,7 @@ import (
 
 	"github.com/typejig/typejig/engine/convert"
 	"github.com/typejig/typejig/engine/schema"
+	"github.com/typejig/typejig/engine/vector"
 	"github.com/typejig/typejig/internal/suggest"
 )
 
@@ -24,7 +25,7 @@ type Addition struct {
 	// run.started_at, run.id, source.name, source.schema, source.table, source.file or source.line.
 	Value *string `yaml:"value"`
 	// The same value in every row, in place of value.
-	Constant *string `yaml:"constant"`
+	Constant *string `yaml:"constant,notnull"`
 	Target   `yaml:",inline"`
 	// The names of requirements that the column need not meet.
 	Waive []string `yaml:"waive"`
@@ -170,18 +171,42 @@ func (r *resolver) resolveAdded(a addedColumn) Trace {
 	return c.finish()
 }
 
-// checkConstant finds a constant that every row would fail on.
-func (c *column) checkConstant(m schema.Mapping) {
-	if c.added.Value != "" {
-		return
+// checkAdded finds an added column that every row would fail on.
+func (c *column) checkAdded(m schema.Mapping) {
+	switch value := c.added.Value; {
+	case value == "":
+		m.Conversion.OnMisfit = schema.Fail
+		c.checkFits(m, "the constant", vectorOf(m.Source.Type, &c.added.Constant))
+		if strings.Contains(c.added.Constant, "{{") || strings.Contains(c.added.Constant, "${") {
+			c.warn(c.by["add"], "unused_setting", "a constant is no template, and in a profile reads no variable",
+				"if this text is meant, add accept: [unused_setting]")
+		}
+	case value == schema.RunStartedAt && !m.Conversion.OnMisfit.Alters():
+		m.Conversion.OnMisfit = schema.Fail
+		c.checkFits(m, "a time of a run", vectorOf(m.Source.Type, new("2024-02-29T13:05:01.000001Z")))
+	case !m.Nullable && c.isAlwaysNull(value):
+		c.fail(c.decider("nullable", "add"), "bad_setting", fmt.Sprintf("%s is always NULL for this source", value),
+			"let it be NULL, and keep it out of the key")
 	}
-	m.Conversion.OnMisfit, m.Conversion.KeyFingerprint = schema.Fail, ""
+}
+
+func (c *column) isAlwaysNull(value schema.AddedValue) bool {
+	isOfFiles := value == schema.SourceFile || value == schema.SourceLine
+	return (isOfFiles && c.Table.Kind.IsDatabase()) || (value == schema.SourceSchema && c.Table.Schema == "")
+}
+
+func (c *column) checkFits(m schema.Mapping, what string, sample *vector.Vector) {
+	m.Conversion.KeyFingerprint = ""
 	converter, err := convert.NewKeyed(m, testKey)
 	if err == nil {
-		_, _, err = converter.Convert(vectorOf(m.Source.Type, &c.added.Constant))
+		_, _, err = converter.Convert(sample)
 	}
 	if misfit, ok := errors.AsType[*convert.Misfit](err); ok {
-		message := fmt.Sprintf("the constant does not fit: %s %s", misfit.Value, misfit.Reason)
-		c.fail(c.decider("type", "length", "add"), "bad_setting", message, "change it, or its type")
+		message := fmt.Sprintf("%s does not fit: %s %s", what, misfit.Value, misfit.Reason)
+		fix := "change it, or its type"
+		if c.added.Value != "" {
+			fix = "change the type, or set on_misfit: nearest"
+		}
+		c.fail(c.decider("type", "length", "add"), "bad_setting", message, fix)
 	}
 }

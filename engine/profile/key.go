@@ -26,7 +26,7 @@ func (r *resolver) chooseKey() {
 	for _, written := range r.Entry.PrimaryKey {
 		switch name, found := r.findColumn(written, known); {
 		case !found:
-			message := fmt.Sprintf("primary_key names %q, which the source does not have", written)
+			message := fmt.Sprintf("primary_key names %q, which %s does not have", written, r.Table.Name)
 			report.fail("unknown_column", message, suggest.Hint(written, known))
 		case slices.Contains(key, name):
 			report.fail("bad_setting", fmt.Sprintf("primary_key names %q twice", written), "")

@@ -105,6 +105,11 @@ func parse(fileName string, data []byte, kinds []schema.SourceKind) (*Profile, e
 		p.faultsAt(on.Position).fail("bad_setting", fmt.Sprintf("unknown match_on %q", on.Value),
 			"write source or effective")
 	}
+	for _, written := range []*yamlfile.Text{f.TargetTable, f.TargetSchema} {
+		if written != nil && strings.Contains(written.Value, "${") {
+			p.faultsAt(written.Position).fail("bad_template", "a profile reads no variable", "set it in the project file")
+		}
+	}
 	p.naming = compileNaming(name, f.TargetTable, f.TargetSchema, &p.Findings)
 	p.additions = compileAdditions(name+"/add", f.Add, &p.Findings)
 	for i, r := range f.Rules {

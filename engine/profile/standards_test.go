@@ -267,6 +267,23 @@ require: [{name: r, match: {name: n}, assert: "false", severity: Warning}]`
 func TestAddedColumns(t *testing.T) {
 	adds := []string{"add: [{name: at, value: run.started_at}, {name: n, constant: 7, type: int8}]"}
 	checkStandards(t, []standard{
+		{
+			name: "a time as a date", column: "c bool", add: "{name: d, value: run.started_at, type: date}",
+			want: "c bool; d date; error bad_setting",
+		},
+		{
+			name: "a time cut to a date", column: "c bool",
+			add:  "{name: d, value: run.started_at, type: date, on_misfit: nearest, accept: [lossy]}",
+			want: "c bool; d date",
+		},
+		{
+			name: "no line in a database", column: "c bool", add: "{name: n, value: source.line, nullable: false}",
+			want: "c bool; n int64; error bad_setting",
+		},
+		{
+			name: "a constant is no template", column: "c bool", add: `{name: n, constant: "{{ .Source }}"}`,
+			want: "c bool; n string; warning unused_setting",
+		},
 		{name: "last", column: "c bool", profiles: adds, want: "c bool; at timestamptz; n int8"},
 		{
 			name: "merged by name", column: "c bool", profiles: adds,

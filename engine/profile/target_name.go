@@ -57,7 +57,8 @@ func compileName(key string, written *yamlfile.Text, findings *[]schema.Finding)
 	}
 	if _, isRefusal := errors.AsType[sandbox.Refusal](err); err != nil && !isRefusal {
 		const fix = "write a name, or a template over .Source, .Schema, .Table and .Name"
-		(&faults{at: written.Position, findings: findings}).fail("bad_template", key+": "+err.Error(), fix)
+		message := key + ": " + strings.TrimSuffix(err.Error(), " in type profile.tableFacts")
+		(&faults{at: written.Position, findings: findings}).fail("bad_template", message, fix)
 		return nil
 	}
 	return &nameTemplate{key: key, at: written.Position, templates: templates}
@@ -108,6 +109,7 @@ func (r *resolver) renderName(t *nameTemplate, seen tableFacts, soFar string) st
 		return soFar
 	}
 	name, err := t.templates.Render(t.key, seen)
+	name = strings.TrimSuffix(name, "\n") // as a block of YAML ends
 	switch {
 	case err != nil:
 		r.report(t.at, "").fail("bad_template", t.key+": "+err.Error(), "")

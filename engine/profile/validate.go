@@ -34,7 +34,7 @@ func (c *column) check(m schema.Mapping) {
 	}
 	c.checkTruths(m)
 	if c.added != nil {
-		c.checkConstant(m)
+		c.checkAdded(m)
 		return
 	}
 	c.checkSettings(parsed)
@@ -46,8 +46,11 @@ func (c *column) check(m schema.Mapping) {
 	}
 	if culprit != nil && narrows(c.source, to) && !culprit.sizesOnPurpose {
 		message := fmt.Sprintf("%s does not hold every %s", to, cmp.Or(c.source.Native, from.String()))
-		c.warn(culprit, "narrowing", message,
-			"values that do not fit follow on_misfit; widen the type, or add accept: [narrowing]")
+		fix := "values that do not fit follow on_misfit; widen the type, or add accept: [narrowing]"
+		if from.Kind == schema.Bool {
+			fix = "give it shorter words, such as true_values: [Y] and false_values: [N]"
+		}
+		c.warn(culprit, "narrowing", message, fix)
 	}
 }
 

@@ -18,8 +18,7 @@ func (p *Project) chooseLoads(ctx context.Context, root export.Root, names []str
 	}
 	entries := p.file.Exports
 	if len(names) > 0 {
-		named, err := p.selectStored(ctx, root, entries, names)
-		return named.chosen, err
+		return p.findNamedLoads(ctx, root, names)
 	}
 	if p.settings.Source != "" {
 		if entries, err = p.entries(nil); err != nil {
@@ -34,6 +33,24 @@ func (p *Project) chooseLoads(ctx context.Context, root export.Root, names []str
 			"run typejig export first, or give --out", p.out)
 	}
 	return found, err
+}
+
+// findNamedLoads lets a name that has no export stand for those that would have had it.
+func (p *Project) findNamedLoads(ctx context.Context, root export.Root, names []string) (found []*stored, err error) {
+	named, err := p.selectStored(ctx, root, p.file.Exports, names)
+	isMissing := func(s *stored) bool { return s.Manifest == nil || s.Gone }
+	if err != nil || !slices.ContainsFunc(named.chosen, isMissing) {
+		return named.chosen, err
+	}
+	all, _ := p.selectAmongAll(ctx, root, p.file.Exports) // the load of the missing one says what is wrong
+	for _, s := range named.chosen {
+		renamed := keep(all.chosen, func(other *stored) bool { return !other.Gone && other.plainName() == s.name })
+		if !isMissing(s) || len(renamed) == 0 {
+			renamed = []*stored{s}
+		}
+		found = append(found, renamed...)
+	}
+	return found, nil
 }
 
 // findLoads returns the exports that the entries select, or all where there is no entry to say.

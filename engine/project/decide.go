@@ -127,6 +127,7 @@ func (d *decision) reviewCatalog(isReview bool) {
 		}
 		return
 	}
+	d.checkSourceOfTable(request, result.TargetName)
 	changes, findings := d.published.Review(d.withLayout(result).catalogEntry(), faults)
 	d.changes = changes
 	if errs := keep(faults, isError); isReview && len(errs) > 0 {
@@ -136,6 +137,21 @@ func (d *decision) reviewCatalog(isReview bool) {
 		findings = append(findings, keep(faults, func(f schema.Finding) bool { return f.Code == "requirement" })...)
 	}
 	d.findings.add(findings...)
+}
+
+// checkSourceOfTable keeps one source's rows out of a published table that is named after another.
+// Otherwise a source that has a new name is taken to be the same.
+func (d *decision) checkSourceOfTable(request profile.Request, today profile.TargetName) {
+	published := qualify(d.published.TargetSchema, d.published.TargetTable)
+	if d.published.From == d.entry.from() || qualify(today.Schema, today.Table) == published {
+		return
+	}
+	request.Source += "_"
+	if isNamedAfterSource := profile.NameTarget(request) != today; isNamedAfterSource {
+		message := fmt.Sprintf("it was published from %s, and would fill %s with the rows of %s",
+			d.published.From, published, d.entry.from())
+		d.findings.fail(d.options.At, "source_changed", message, "publish again")
+	}
 }
 
 // lacksOwnProfiles reports whether the project has been put somewhere without any of its profile files.

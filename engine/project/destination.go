@@ -148,7 +148,7 @@ func (d *destination) run(ctx context.Context, request loadRequest, outcome *Loa
 	}
 	planned.Finished = finished
 	outcome.Table = qualify(table.Schema, planned.Plan.TableName())
-	if err := d.claim(outcome.Table, finished.Types); err != nil {
+	if err := d.claim(outcome.Table, finished.Types, table.IfExists); err != nil {
 		return err
 	}
 	outcome.Where = manifest.Where
@@ -169,12 +169,17 @@ func (d *destination) run(ctx context.Context, request loadRequest, outcome *Loa
 	return err
 }
 
-// claim refuses a second export for one table, where only their own schemas would have kept the two apart.
-func (d *destination) claim(table string, types *export.TypeManifest) error {
-	earlier := d.filled[strings.ToLower(table)]
-	if earlier != nil && earlier.TargetSchema != types.TargetSchema {
+// claim refuses a second export for one table, where it would replace the first, or where only their own schemas
+// would have kept the two apart.
+func (d *destination) claim(table string, types *export.TypeManifest, ifExists dialect.IfExists) error {
+	switch earlier := d.filled[strings.ToLower(table)]; {
+	case earlier == nil || earlier.Name == types.Name:
+	case earlier.TargetSchema != types.TargetSchema:
 		return fmt.Errorf("%s has just been loaded into %s, and the two are meant for different schemas: "+
 			"leave out --schema, or load them one by one", earlier.Name, table)
+	case ifExists == dialect.Replace:
+		return fmt.Errorf("%s has just been loaded into %s, and this export would replace its rows: "+
+			"set target_table for one of them, or remove the folder that is out of date", earlier.Name, table)
 	}
 	d.filled[strings.ToLower(table)] = types
 	return nil

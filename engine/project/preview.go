@@ -19,7 +19,7 @@ func (p *Project) Describe(ctx context.Context) (*Description, error) {
 	if err := p.prepare(); err != nil {
 		return nil, err
 	}
-	all, err := p.selectExports(ctx, nil, Fresh, nil)
+	all, err := p.selectExports(ctx, nil, Fresh, p.localOrigins(ctx))
 	if err != nil {
 		return nil, err
 	}

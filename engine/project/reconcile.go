@@ -34,7 +34,7 @@ func (p *Project) reconcile(ctx context.Context, before []*stored, now []*select
 		if len(siblings) == 0 || siblings[0].standing == unlisted {
 			continue
 		}
-		if slices.ContainsFunc(siblings, s.isNowNamedAfterTarget) {
+		if slices.ContainsFunc(siblings, s.hasMovedTo) {
 			gone = append(gone, s) // its table is filled from the new folder
 			continue
 		}
@@ -52,8 +52,9 @@ func (p *Project) reconcile(ctx context.Context, before []*stored, now []*select
 	return eachStored(gone, func(s *stored) error { return export.MarkGone(ctx, s.folder) })
 }
 
-func (s *stored) isNowNamedAfterTarget(now *selected) bool {
-	return now.ownName == s.name && now.standing != vanished
+// hasMovedTo reports whether the export has taken, left or changed the name of its target table.
+func (s *stored) hasMovedTo(now *selected) bool {
+	return now.plainName() == s.plainName() && now.standing != vanished
 }
 
 func (s *stored) isOfSameTable(now *selected) bool {

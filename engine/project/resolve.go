@@ -62,7 +62,7 @@ type resolution struct {
 }
 
 func (p *Project) resolveFor(ctx context.Context, wanted resolution) ([]*Export, error) {
-	all, err := p.selectExports(ctx, wanted.names, wanted.use, nil)
+	all, err := p.selectExports(ctx, wanted.names, wanted.use, p.localOrigins(ctx))
 	if err != nil {
 		return nil, err
 	}
@@ -120,7 +120,9 @@ func (d *Description) decide(wanted resolution) (exports []*Export, layouts []*r
 	for _, s := range d.selected {
 		making := decision{Project: p, selected: s, source: d.described[s], options: sharing.options(s, fromSettings)}
 		r, err := making.decide(wanted)
-		if err != nil {
+		if err != nil && wanted.use == Published && d.hasPublished() { // those go on without the profiles
+			making.findings.fail(schema.Position{}, "bad_profile", err.Error(), "")
+		} else if err != nil {
 			return nil, nil, err
 		}
 		layouts = append(layouts, r)
@@ -132,6 +134,10 @@ func (d *Description) decide(wanted resolution) (exports []*Export, layouts []*r
 		})
 	}
 	return exports, layouts, nil
+}
+
+func (d *Description) hasPublished() bool {
+	return slices.ContainsFunc(d.selected, func(s *selected) bool { return s.published != nil })
 }
 
 // checkTargetTables fails the exports that would fill one table, in any of the chosen targets or in another.

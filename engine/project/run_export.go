@@ -2,10 +2,11 @@ package project
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"slices"
 	"time"
+
+	"github.com/google/uuid"
 
 	"github.com/typejig/typejig/engine/export"
 	"github.com/typejig/typejig/engine/schema"
@@ -54,6 +55,9 @@ type exportRun struct {
 	destination *destination
 	// marked has the names of the folders that have been unlocked and marked.
 	marked map[string]bool
+	// all has the exports of every shard, and tablesOfOthers those of the other shards by their target tables.
+	all            []*selected
+	tablesOfOthers map[string]string
 	// id and startedAt are what added columns say of the run, unless it has a RunID or goes on with an earlier one.
 	id        string
 	startedAt time.Time
@@ -73,7 +77,7 @@ func (p *Project) Export(ctx context.Context, options ExportOptions) ([]Outcome,
 	defer root.Close()
 	run := &exportRun{
 		Project: p, ExportOptions: options, root: root, marked: map[string]bool{},
-		id: rand.Text(), startedAt: time.Now(),
+		id: uuid.NewString(), startedAt: time.Now(),
 	}
 	before, err := run.setOut(ctx)
 	if err != nil {
@@ -163,11 +167,11 @@ func (run *exportRun) mark(ctx context.Context, folders []*stored) error {
 
 // list selects the exports, and brings the marks of the folders up to date.
 func (run *exportRun) list(ctx context.Context, before selection) ([]*selected, error) {
-	hasFolder := func(name string) bool {
-		found, err := export.Peek(ctx, storedIn(run.root, name).folder)
-		return err == nil && found.Source != nil && found.Source.OwnName != "" && !found.Gone
+	origins := originsIn(ctx, run.root)
+	if len(run.Names) == 0 {
+		origins = before.origins()
 	}
-	all, err := run.selectExports(ctx, run.Names, Published, hasFolder)
+	all, err := run.selectExports(ctx, run.Names, Published, origins)
 	if err != nil || len(run.Names) > 0 {
 		return all, err
 	}
@@ -184,6 +188,7 @@ func (run *exportRun) planTasks(ctx context.Context, before selection) ([]*task,
 	if err != nil {
 		return nil, err
 	}
+	run.all = all
 	exports, err := run.resolveSelected(ctx, run.ownShare(all), run.resolution(run.Names))
 	if err != nil {
 		return nil, err

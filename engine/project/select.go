@@ -58,9 +58,8 @@ func (s *selected) keys() []string {
 func (s *selected) plainName() string { return cmp.Or(s.ownName, s.name) }
 
 // selectExports returns the named exports, or all, of every shard. It reaches only the sources that it must.
-// HasFolder, if set, says whether an earlier run has exported under a name.
 func (p *Project) selectExports(
-	ctx context.Context, names []string, use Use, hasFolder func(name string) bool,
+	ctx context.Context, names []string, use Use, origins folderOrigins,
 ) ([]*selected, error) {
 	entries, err := p.entries(names)
 	if err != nil {
@@ -83,9 +82,7 @@ func (p *Project) selectExports(
 			all = append(all, &selected{name: name, entry: e}) // only so that no other takes its name
 		}
 	}
-	p.nameAfterTargets(all, func(name string) bool {
-		return slices.Contains(names, name) || (hasFolder != nil && hasFolder(name))
-	})
+	p.nameAfterTargets(all, names, origins)
 	checkExportNames(all)
 	if len(names) == 0 {
 		return all, nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"time"
 
@@ -57,8 +58,24 @@ func (run *exportRun) admit(e *Export) (err error) {
 	if to.isFile(e.Source) {
 		return errors.New("its source is the file that it is to be loaded into: export it first, and then load it")
 	}
-	_, err = to.plan(e.targetTable(to.dialect), e.planned.encoding)
+	table := e.targetTable(to.dialect)
+	if other := run.rivalInAnotherShard(e); other != "" && table.IfExists == dialect.Replace {
+		return fmt.Errorf("%s, of another shard, would replace its rows in %s: set target_table for one of them",
+			other, table.Name)
+	}
+	_, err = to.plan(table, e.planned.encoding)
 	return err
+}
+
+// rivalInAnotherShard names an export that has the same target table, and that this process does not resolve.
+func (run *exportRun) rivalInAnotherShard(e *Export) string {
+	if run.tablesOfOthers == nil {
+		run.tablesOfOthers = map[string]string{}
+		for _, s := range keep(run.all, func(s *selected) bool { return s.standing == listed && !run.shard.has(s.name) }) {
+			run.tablesOfOthers[strings.ToLower(run.targetNameOf(s))] = s.name
+		}
+	}
+	return run.tablesOfOthers[strings.ToLower(qualify(e.Types.TargetSchema, e.Types.TargetTable))]
 }
 
 func (run *exportRun) newJob(x *planned, folder export.Folder) (job export.Job, err error) {

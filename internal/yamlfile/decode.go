@@ -31,8 +31,9 @@ type decoder struct {
 	values, textBytes int
 	stopped           bool
 	// late is set within a field of that option, and lateErrs are what expand has refused there.
-	late     bool
-	lateErrs []error
+	late      bool
+	lateErrs  []error
+	loneMarks map[spot]bool
 }
 
 func (d *decoder) fail(node *yaml.Node, format string, args ...any) {
@@ -143,6 +144,9 @@ func (d *decoder) decodeScalar(key string, node *yaml.Node, into reflect.Value) 
 		d.fail(node, "%s takes a single value, not a list or a mapping; "+
 			"if that is meant as text, put it in quotes", key)
 		return
+	case d.hasStrayTag(node):
+		d.fail(node, tagAdvice)
+		return
 	case isEmpty(node):
 		d.fail(node, "%s has no value (one that starts with # must be in quotes)", key)
 		return
@@ -170,6 +174,12 @@ func (d *decoder) decodeScalar(key string, node *yaml.Node, into reflect.Value) 
 
 const commaAdvice = `inside { } or [ ], YAML splits a value at its comma; put it in quotes, as in "decimal(18,2)"`
 
+// placesOfKeys are for the keys that users try in a rule, and that no near name would lead them to.
+var placesOfKeys = map[string]string{
+	"waive":       "in an override under columns, or in an item of add",
+	"primary_key": "on an entry under exports; a rule can test it under when",
+}
+
 type field struct {
 	value reflect.Value
 	// option is what follows the name in the field's tag.
@@ -189,6 +199,8 @@ func (d *decoder) decodeStruct(key string, node *yaml.Node, into reflect.Value) 
 			d.decodeField(e, f)
 		case node.Style == yaml.FlowStyle && isEmpty(e.value) && !strings.Contains(e.key.Value, ":"):
 			d.fail(e.key, "unknown key %q: %s", e.key.Value, commaAdvice)
+		case placesOfKeys[e.key.Value] != "":
+			d.fail(e.key, "unknown key %q: it belongs %s", e.key.Value, placesOfKeys[e.key.Value])
 		default:
 			hint := suggest.Hint(e.key.Value, slices.Sorted(maps.Keys(fields)))
 			d.fail(e.key, "unknown key %q: %s", e.key.Value, hint)
@@ -203,6 +215,10 @@ func (d *decoder) decodeField(e entry, f field) {
 		d.expand = nil
 	case "late":
 		d.late = true
+	case "notnull":
+		if value := resolved(e.value); value.Tag == "!!null" && !isEmpty(value) {
+			d.fail(value, "%s cannot be NULL; if the text %q is meant, put it in quotes", e.key.Value, value.Value)
+		}
 	}
 	d.decode(e.key.Value, e.value, f.value)
 	d.expand, d.late = expand, late

@@ -48,8 +48,8 @@ func Read(file fs.File) ([]byte, error) {
 }
 
 // Decode fills the struct that into points at. Fields are named by `yaml`
-// tags; the option "raw" keeps a value from expand, which may be nil. A field
-// of type schema.Position gets the place of its struct.
+// tags; the option "raw" keeps a value from expand, which may be nil, and
+// "notnull" refuses an unquoted null. A field of type schema.Position gets the place of its struct.
 func Decode(file string, data []byte, into any, expand Expander) error {
 	late, err := DecodeLate(file, data, into, expand)
 	return errors.Join(err, late)
@@ -63,7 +63,7 @@ func DecodeLate(file string, data []byte, into any, expand Expander) (late, err 
 	if root == nil {
 		return nil, err
 	}
-	d := decoder{file: file, expand: expand}
+	d := decoder{file: file, expand: expand, loneMarks: loneMarks(data)}
 	d.decode("the file", root, reflect.ValueOf(into).Elem())
 	return errors.Join(d.lateErrs...), errors.Join(d.errs...)
 }
@@ -114,6 +114,9 @@ func syntaxError(file string, data []byte, err error) error {
 		}
 		if bareTemplate.MatchString(line) && here.Line >= at.Line {
 			return fmt.Errorf("%s: YAML reads an unquoted {{ as a mapping; put the whole value in quotes", here)
+		}
+		if bareTag.MatchString(line) && here.Line >= at.Line {
+			return fmt.Errorf("%s: %s", here, tagAdvice)
 		}
 		if strings.HasPrefix(line, "```") {
 			return fmt.Errorf("%s: remove this Markdown fence", here)
