@@ -71,6 +71,7 @@ type column struct {
 	Tags          []string          `json:"tags,omitempty"`
 	Added         *schema.Addition  `json:"added,omitempty"`
 	MayHoldHidden bool              `json:"may_hold_hidden,omitempty"`
+	DroppedFields []string          `json:"dropped_fields,omitempty"`
 	Fidelity      schema.Fidelity   `json:"fidelity"`
 	Conversion    schema.Conversion `json:"conversion,omitzero"`
 	SQLType       map[string]string `json:"sql_type,omitempty"`
@@ -164,7 +165,8 @@ func columnsOf(mappings []schema.Mapping) (columns []column) {
 			Comment:       m.Comment,
 			Tags:          m.Tags,
 			Added:         m.Added,
-			MayHoldHidden: m.MayHoldHidden,
+			MayHoldHidden: m.MayHoldHidden && m.Type.Kind != m.Source.Type.Kind,
+			DroppedFields: m.DroppedFields,
 			Fidelity:      m.Fidelity,
 			Conversion:    m.Conversion,
 			SQLType:       m.SQLType,
@@ -267,7 +269,7 @@ func mappingsOf(columns []column, sources []schema.Column, nested bool) (mapping
 		m := schema.Mapping{
 			Name: c.Name, Type: c.withLength(), Nullable: c.Nullable, Comment: c.Comment, Fidelity: c.Fidelity,
 			Conversion: c.Conversion, SQLType: c.SQLType, DecidedBy: c.DecidedBy,
-			Tags: c.Tags, Added: c.Added, MayHoldHidden: c.MayHoldHidden,
+			Tags: c.Tags, Added: c.Added, MayHoldHidden: c.MayHoldHidden, DroppedFields: c.DroppedFields,
 		}
 		var found bool
 		switch m.Source, found = bySource[c.SourceName]; {

@@ -54,7 +54,7 @@ func (n *node) jsonParser() (parser, error) {
 		if n.mapping.Type.Kind == schema.List {
 			return newJSONSplitter().arrayParser(members[0]), nil
 		}
-		return newJSONSplitter().objectParser(n.mapping.Source.Type, members), nil
+		return newJSONSplitter().objectParser(n.mapping, members), nil
 	}
 	return jsonScalarParser(n.mapping)
 }
@@ -206,11 +206,14 @@ func (s *jsonSplitter) arrayParser(element *node) parser {
 	}
 }
 
-func (s *jsonSplitter) objectParser(source schema.Type, members []*node) parser {
+func (s *jsonSplitter) objectParser(m schema.Mapping, members []*node) parser {
 	const dropped = -1
 	fields := make(map[string]int, len(members))
-	for _, field := range source.Fields {
+	for _, field := range m.Source.Type.Fields {
 		fields[field.Name] = dropped
+	}
+	for _, name := range m.DroppedFields {
+		fields[name] = dropped
 	}
 	for f, member := range members {
 		fields[member.mapping.Source.Name] = f

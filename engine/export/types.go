@@ -45,8 +45,9 @@ type ColumnTypes struct {
 func DescribeColumns(layout schema.Layout, plans []*dialect.Plan) []ColumnTypes {
 	columns := make([]ColumnTypes, len(layout.Columns))
 	for i, m := range layout.Columns {
+		source := m.ShownSource()
 		columns[i] = ColumnTypes{
-			Name: m.Name, SourceName: m.Source.Name, NativeType: m.Source.Native, SourceType: m.Source.Type,
+			Name: m.Name, SourceName: source.Name, NativeType: source.Native, SourceType: source.Type,
 			Type: m.Type, Length: m.Type.Length, Nullable: m.Nullable, Comment: m.Comment, Tags: m.Tags, Added: m.Added,
 			ArrowType: m.Type.Arrow().String(), LogicalType: m.Type.LogicalType(), Fidelity: m.Fidelity,
 			Conversion: m.Conversion, SQLType: m.SQLType, DecidedBy: m.DecidedBy, Targets: map[string]dialect.Spec{},

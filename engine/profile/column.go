@@ -109,11 +109,13 @@ func (c *column) mapping() *schema.Mapping {
 	m := c.outline()
 	m.DecidedBy = c.decidedBy()
 	if m.Type.Kind.IsNested() {
+		declared := m.Type.Fields
 		m.Type, m.Members = c.members(m.Type)
 		if len(m.Members) == 0 && m.Type.Kind == c.source.Type.Kind {
 			return nil
 		}
-		m.MayHoldHidden = c.MayHide && m.Type.Kind == schema.Struct && c.source.Type.Kind != schema.Struct
+		m.MayHoldHidden = c.MayHide && m.IsParsed()
+		m.DroppedFields = c.droppedAmong(declared, m.Members)
 	} else if showsSome := m.Conversion.Redact == "" || m.Conversion.KeepLast > 0; showsSome {
 		c.checkHiddenFields()
 	}

@@ -68,6 +68,10 @@ func (m *merged) isBoolAsText() bool {
 
 // chooseConversion gives a mapping its settings and, if it is redacted, the type that follows from that.
 func (c *column) chooseConversion(m *schema.Mapping) {
+	// One odd row changes an inferred type, and must not change how the others are redacted.
+	if c.redactsInferred() && (c.redaction() == schema.Cover || m.Type.Kind == schema.JSON) {
+		m.Type = schema.Type{Kind: schema.String}
+	}
 	own, parsed := c.Target, m.Type
 	writesWords := c.isBoolAsText() && own.setsTruths()
 	if writesWords {
@@ -106,6 +110,23 @@ func (c *column) chooseConversion(m *schema.Mapping) {
 		settings.Via = &parsed
 	}
 	m.Conversion = settings
+}
+
+func (c *column) redactsInferred() bool {
+	return c.redaction() != "" && c.Type == nil && c.source.Form != schema.TypedForm
+}
+
+// checkRewritten warns of settings that hide less, or less steadily, than they seem to.
+func (c *column) checkRewritten(m schema.Mapping) {
+	if l := c.by["keep_last"]; l != nil && c.redaction() != schema.Cover && l.target.redaction() != schema.Cover {
+		c.warn(l, "unused_setting", "keep_last does nothing without redact: cover", "add that, or remove it")
+	}
+	// Each of these can also be what one row has made of whole numbers or dates.
+	dependsOnRows := []schema.Kind{schema.Decimal, schema.Float64, schema.Timestamp}
+	if via := m.Conversion.Via; c.redactsInferred() && via != nil && slices.Contains(dependsOnRows, via.Kind) {
+		message := fmt.Sprintf("its type is inferred as %s, so other rows decide how a value is spelled for its hash", via)
+		c.warn(c.by["redact"], "native_type", message, "give it a type, or type: string to hash it as it is written")
+	}
 }
 
 func (t Target) withoutUnsuited(kind schema.Kind) Target {

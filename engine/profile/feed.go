@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/typejig/typejig/engine/convert"
 	"github.com/typejig/typejig/engine/schema"
@@ -30,6 +31,8 @@ func (r *resolver) tieToFeed() {
 		override, name := r.Overrides[c.Name], c.Name
 		if override.From != "" {
 			name = override.From
+		} else if r.Feed != nil && !sources[name] {
+			name = r.Feed.hiddenInAnotherCase(name)
 		}
 		switch {
 		case sources[name]:
@@ -49,8 +52,29 @@ func (r *resolver) tieToFeed() {
 	}
 }
 
+// hiddenInAnotherCase returns the feed's spelling of a name, if it hides that column, and otherwise the name.
+func (f *Feed) hiddenInAnotherCase(name string) string {
+	for _, c := range f.Layout.Source.Columns {
+		isShown := func(m schema.Mapping) bool { return m.Source.Name == c.Name && !m.Hides() }
+		if strings.EqualFold(c.Name, name) && !slices.ContainsFunc(f.Layout.Columns, isShown) {
+			return c.Name
+		}
+	}
+	return name
+}
+
+func (f *Feed) redacts() bool {
+	isRedacted := func(m schema.Mapping) bool { return m.Conversion.Redact != "" }
+	return f != nil && slices.ContainsFunc(f.Layout.Columns, isRedacted)
+}
+
 // repeatMapping makes the layers that give a column, and its members, what the feed's mapping has.
 func (r *resolver) repeatMapping(path string, m schema.Mapping) {
+	keys := []string{m.Conversion.KeyFingerprint, r.KeyFingerprint}
+	if !slices.Contains(keys, "") && keys[0] != keys[1] {
+		message := fmt.Sprintf("the key is not the one that the feed %s was published with", r.Feed.Name)
+		r.report(r.Entry.At, "").fail("redact_key", message, "restore the key, or publish the feed again")
+	}
 	whole := attributesOf(m)
 	parsed := convert.Parsed(m)
 	if parsed.Type.Kind.IsNested() {

@@ -159,10 +159,16 @@ func (r *resolver) checkAliases(query subject) {
 	}
 	query.readsAnyTable = true
 	required, _ := attach(r.Required, true, query)
+	var hider string
 	if i := slices.IndexFunc(required, attachment.mayHide); i >= 0 {
-		message := fmt.Sprintf("the required profile %s drops or redacts, and sees only the names that the query "+
-			"gives: an alias or an expression escapes it", required[i].Name)
-		r.report(r.Entry.At, "").add(schema.Warning, "query_aliases", message,
-			"review the query's columns, and give the entry accept: [query_aliases]")
+		hider = "the required profile " + required[i].Name
+	} else if r.Feed.redacts() {
+		hider = "the feed " + r.Feed.Name
+	} else {
+		return
 	}
+	message := hider + " drops or redacts, and sees only the names that the query gives: " +
+		"an alias or an expression escapes it"
+	r.report(r.Entry.At, "").add(schema.Warning, "query_aliases", message,
+		"review the query's columns, and give the entry accept: [query_aliases]")
 }

@@ -75,3 +75,23 @@ func (c *column) memberLayer(t schema.Type, parent schema.Kind) *layer {
 	var ignored []schema.Finding // the decider's own check has reported them
 	return compileLayer(decider.label, target, &faults{at: decider.at, findings: &ignored})
 }
+
+// droppedAmong names the fields of a declared struct that are dropped, and that the source's type does not tell of.
+func (c *column) droppedAmong(declared []schema.Field, kept []schema.Mapping) (names []string) {
+	if len(declared) <= len(kept) || c.Type == nil {
+		return nil
+	}
+	isKnown := map[string]bool{}
+	for _, m := range kept {
+		isKnown[m.Source.Name] = true
+	}
+	for _, f := range c.source.Type.Fields {
+		isKnown[f.Name] = true
+	}
+	for _, f := range declared {
+		if !isKnown[f.Name] {
+			names = append(names, f.Name)
+		}
+	}
+	return names
+}

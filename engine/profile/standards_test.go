@@ -122,6 +122,14 @@ func TestRedaction(t *testing.T) {
 			name: "a covered key is none", column: "c bool", profiles: ruleFor("id", "redact: cover"),
 			want: "id string; c bool; warning key_dropped",
 		},
+		{
+			name: "renamed away from an effective rule", column: "c bool", overrides: "c: {rename: d}",
+			required: []string{"match_on: effective, " + hashed[0]}, want: "d string(64)",
+		},
+		{
+			name: "keep_last alone", column: "c string", profiles: ruleFor("c", "keep_last: 2"),
+			want: "c string; warning unused_setting",
+		},
 		{name: "misspelt", column: "c bool", profiles: ruleFor("c", "redact: hush"), want: "c bool; error bad_setting"},
 	})
 }
@@ -380,6 +388,25 @@ func TestAQueryRepeatsHowItsFeedRewritesAColumn(t *testing.T) {
 		feed := s.resolve(t).Layout
 		query := Resolve(Request{Table: feed.Source, Feed: &Feed{Name: "f", Layout: feed}, Entry: Entry{IsQuery: true}})
 		if got, want := spellMapping(query.Layout.Columns[1]), spellMapping(feed.Columns[1]); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestAQueryDoesNotEscapeItsFeedsRedaction(t *testing.T) {
+	feed := Resolve(Request{
+		Table: tableOf("id int64", "email string", "pw string"), KeyFingerprint: "a",
+		Overrides: overridesOf(t, "email: {redact: hash}, pw: {drop: true}"),
+	})
+	for key, want := range map[string]string{
+		"a": "ID int64; email string(64); warning query_aliases",
+		"b": "ID int64; email string(64); error redact_key; warning query_aliases",
+	} {
+		query := Resolve(Request{
+			Table: tableOf("ID int64", "EMAIL string", "PW string"), KeyFingerprint: key,
+			Feed: &Feed{Name: "f", Layout: feed.Layout}, Entry: Entry{IsQuery: true},
+		})
+		if got := outcome(query); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}

@@ -90,7 +90,7 @@ func (c *column) matchingRules(place int, seen *candidate) (matched []*rule) {
 		if err != nil {
 			c.report(r.layer.at, c.path).fail("bad_expression", err.Error(), "")
 		}
-		if !matches && len(c.origins) > 0 {
+		if !matches {
 			matches = c.seenBy(r, seen) != seen
 		}
 		if !matches || (len(r.matcher.Exceeds) > 0 && !c.exceeds(place, i)) {
@@ -104,12 +104,15 @@ func (c *column) matchingRules(place int, seen *candidate) (matched []*rule) {
 	return matched
 }
 
-// seenBy returns the column as it is seen, or the origin of it by which a rule hides it.
+// seenBy returns the column as it is seen or, if only that makes a rule hide it, under an earlier name.
 func (c *column) seenBy(r *rule, seen *candidate) *candidate {
-	if len(c.origins) == 0 || !r.layer.hides() {
+	wasRenamed := seen.Name != c.candidate.Name
+	if (len(c.origins) == 0 && !wasRenamed) || !r.layer.hides() {
 		return seen
 	}
-	for _, candidate := range append([]*candidate{seen}, c.origins...) {
+	unrenamed := *seen
+	unrenamed.setName(c.candidate.Name, c.path)
+	for _, candidate := range append([]*candidate{seen, &unrenamed}, c.origins...) {
 		if matches, _ := r.matcher.matches(candidate); matches { // the column itself has shown any fault
 			return candidate
 		}

@@ -33,6 +33,7 @@ func (c *column) check(m schema.Mapping) {
 		return
 	}
 	c.checkTruths(m)
+	c.checkRewritten(m)
 	if c.added != nil {
 		c.checkAdded(m)
 		return

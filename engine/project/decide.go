@@ -49,6 +49,9 @@ func (d *decision) decide(wanted resolution) (*resolved, error) {
 		layout, drift := d.published.Apply(d.source.table)
 		d.reviewCatalog(wanted.isReview)
 		mayHide := d.ruled != nil && d.ruled.MayHide
+		for i, m := range layout.Columns {
+			layout.Columns[i].MayHoldHidden = m.MayHoldHidden || (mayHide && m.IsParsed())
+		}
 		found := slices.Concat(d.source.table.Findings, drift)
 		return d.byCatalog(&profile.Result{Layout: layout, Findings: found, MayHide: mayHide}), nil
 	}

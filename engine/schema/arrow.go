@@ -70,7 +70,7 @@ func (l Layout) Arrow() *arrow.Schema {
 	fields := make([]arrow.Field, len(l.Columns))
 	for i, c := range l.Columns {
 		keys := []string{"typejig.type", "typejig.native_type", "typejig.fidelity"}
-		values := []string{c.Type.String(), c.Source.Native, string(c.Fidelity)}
+		values := []string{c.Type.String(), c.ShownSource().Native, string(c.Fidelity)}
 		if logical := c.Type.LogicalType(); logical != "" {
 			keys = append(keys, "typejig.logical_type")
 			values = append(values, logical)

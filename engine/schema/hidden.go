@@ -1,6 +1,9 @@
 package schema
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Redaction is a way to hide a column's values.
 type Redaction string
@@ -21,6 +24,11 @@ func (m Mapping) Hides() bool {
 		slices.ContainsFunc(m.Members, Mapping.Hides)
 }
 
+// IsParsed reports whether a list or a struct is read from JSON, so that a value can have another shape.
+func (m Mapping) IsParsed() bool {
+	return m.Type.Kind.IsNested() && (m.Source.Type.Kind != m.Type.Kind || m.Source.Form != TypedForm)
+}
+
 func (m Mapping) dropsOwnFields() bool {
 	if m.Type.Kind != Struct {
 		return false
@@ -29,7 +37,24 @@ func (m Mapping) dropsOwnFields() bool {
 	for _, member := range m.Members {
 		kept[member.Source.Name] = true
 	}
-	return slices.ContainsFunc(m.Source.Type.Fields, func(f Field) bool { return !kept[f.Name] })
+	return len(m.DroppedFields) > 0 ||
+		slices.ContainsFunc(m.Source.Type.Fields, func(f Field) bool { return !kept[f.Name] })
+}
+
+// ShownSource returns the source column as an export describes it. If it is redacted, that leaves out what may be
+// made of its values: an enum's labels, and the keys of JSON objects.
+func (m Mapping) ShownSource() Column {
+	source := m.Source
+	if m.Conversion.Redact == "" {
+		return source
+	}
+	if name, _, hasLabels := strings.Cut(source.Native, "('"); hasLabels {
+		source.Native = name
+	}
+	if source.Form == JSONForm && source.Type.Kind.IsNested() {
+		source.Type = Type{Kind: JSON}
+	}
+	return source
 }
 
 // FirstHashed returns the first column or member whose values are hashed, or nil.

@@ -33,8 +33,10 @@ type Mapping struct {
 	Tags []string
 	// Added is set for a column that the source does not have.
 	Added *Addition
-	// MayHoldHidden is set for a struct that is read from JSON, whose other keys may be ones that a rule hides.
+	// MayHoldHidden is set for a list or struct that is read from JSON, where a misfit may have keys that a rule hides.
 	MayHoldHidden bool
+	// DroppedFields are those of a declared struct that Members leave out, and that the source's type lacks.
+	DroppedFields []string
 }
 
 // Unchanged returns the mapping that exports c as it is.

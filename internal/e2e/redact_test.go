@@ -68,6 +68,34 @@ func TestOneValueHasOneHashInEverySource(t *testing.T) {
 	}
 }
 
+func TestOtherRowsDoNotChangeARedactedValue(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	write(t, filepath.Join(folder, "p.yaml"), hidingProfile)
+	write(t, filepath.Join(folder, "t.jsonl"), `{"email": "a@x", "card": 4111, "amount": 42}
+{"email": 5, "card": 1.5, "amount": 7.5}`)
+	printed := withKey(folder, "export", "--source", "t.jsonl", "--profile", "p.yaml")
+	got := duckDB(t, "", "SELECT email, card FROM '"+filepath.Join(folder, "out/t/data/*.parquet")+"' LIMIT 1")
+	if want := hashOf("a@x") + "|**11"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	wantIn(t, printed, `column "amount": its type is inferred`)
+}
+
+func TestTheLabelsOfARedactedEnumStayOutOfItsExport(t *testing.T) {
+	t.Parallel()
+	db, folder := testenv.MySQL(t), t.TempDir()
+	db.Exec(t, "CREATE TABLE t (email enum('PLANTED')); INSERT INTO t VALUES ('PLANTED')")
+	write(t, filepath.Join(folder, "p.yaml"), hidingProfile)
+	printed := withKey(folder, "export", "--source", db.URL, "--profile", "p.yaml", "--type-report")
+	printed += withKey(folder, "docs", "--source", db.URL, "--profile", "p.yaml")
+	printed += testenv.Python(t, "import sys, pyarrow.parquet as pq; print(pq.read_schema(sys.argv[1]))",
+		filepath.Join(folder, "out/t/data/part-00000.parquet"))
+	if all := printed + read(t, folder, "out/t/type_manifest.json"); strings.Contains(all, secret) {
+		t.Error(all)
+	}
+}
+
 const hidingProfile = `rules:
   - {match: {name: [email, amount]}, target: {redact: hash}}
   - {match: {name: card}, target: {redact: cover, keep_last: 2}}
@@ -131,6 +159,14 @@ func TestAHiddenValueOfAFileAppearsNowhere(t *testing.T) {
 		"a key that no field takes": {
 			"t.jsonl", nested, `columns: {who: {type: "struct<n: string>", on_misfit: nearest}}`, "rows in 1 part",
 		},
+		"an object for a list": {
+			"t.jsonl", `{"w": ["a"]}` + "\n" + `{"w": {"email": "PLANTED"}}`,
+			`columns: {w: {type: "list<string>", on_misfit: quarantine}}`, "1 row quarantined",
+		},
+		"a dropped field of a declared type": {
+			"t.csv", "who\n" + `"{""password"": ""PLANTED"", ""n"": 1}"`,
+			`columns: {who: {type: "struct<password: string, n: int8>"}}`, "1 row in 1 part",
+		},
 		"broken JSON": {
 			"t.jsonl", nested + `{"who": {"email": PLANTED}}`, "read: {on_bad_row: quarantine}", "1 row quarantined",
 		},
@@ -143,6 +179,18 @@ func TestAHiddenValueOfAFileAppearsNowhere(t *testing.T) {
 				"required_profiles: [pii]\nexports: [{source: in/%s, compression: none, %s}]", c.file, c.entry))
 			expectNoSecret(t, folder, c.shows)
 		})
+	}
+}
+
+func TestAPublishedStructOfAnotherShapeShowsNoHiddenField(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	write(t, filepath.Join(folder, "in/t.jsonl"), `{"w": {"a": 1}}`)
+	writeProject(t, folder, "required_profiles: [pii]\nexports: [{source: in/t.jsonl}]")
+	expectNoSecret(t, folder, "published to")
+	write(t, filepath.Join(folder, "in/t.jsonl"), `{"w": {"a": 1}}`+"\n"+`{"w": [{"email": "PLANTED"}]}`)
+	if printed := withKey(folder, "export"); strings.Contains(printed, secret) || !strings.Contains(printed, "line 2") {
+		t.Error(printed)
 	}
 }
 

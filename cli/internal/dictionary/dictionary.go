@@ -105,7 +105,8 @@ func originOf(m schema.Mapping) string {
 	if m.Added != nil {
 		return "added: " + m.Source.Native
 	}
-	return fmt.Sprintf("%s (%s)", m.Source.Name, cmp.Or(m.Source.Native, m.Source.Type.String()))
+	source := m.ShownSource()
+	return fmt.Sprintf("%s (%s)", source.Name, cmp.Or(source.Native, source.Type.String()))
 }
 
 func (t *table) takeFrom(plan *dialect.Plan) {

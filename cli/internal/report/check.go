@@ -128,7 +128,8 @@ func Columns(w io.Writer, e *project.Export) {
 	printTargetName(w, "  ", e)
 	rows := [][]string{{"COLUMN", "SOURCE", "TYPE", "NULL", "FIDELITY", "DECIDED BY"}}
 	for _, m := range e.Layout.Columns {
-		source := cmp.Or(m.Source.Native, m.Source.Type.String())
+		shown := m.ShownSource()
+		source := cmp.Or(shown.Native, shown.Type.String())
 		if m.Source.Name != m.Name && m.Added == nil {
 			source = m.Source.Name + " " + source
 		}
