@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/typejig/typejig/cli/internal/report"
+	"github.com/typejig/typejig/engine/dialect"
 	"github.com/typejig/typejig/engine/project"
 )
 
@@ -15,7 +16,7 @@ func (in *invocation) show(event project.Event) {
 	case project.Resolved:
 		report.Findings(in.stderr, event.Exports)
 		if in.exporting {
-			report.Cautions(in.stderr, event.Exports)
+			report.Cautions(in.stderr, event.Exports, dialect.Load)
 			in.startProgress(event.Exports)
 		}
 	case project.Started:

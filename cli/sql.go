@@ -2,9 +2,9 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -56,15 +56,21 @@ func newPlanLoad() *cobra.Command {
 	return command
 }
 
-// printStatements prints all of the SQL or none, so that a pipe never runs half a schema.
-func (in *invocation) printStatements(statement dialect.Statement) error {
+// chosenTargets fails if there are none.
+func (in *invocation) chosenTargets() ([]*dialect.Dialect, error) {
 	targets, err := in.Targets()
+	if err == nil && len(targets) == 0 {
+		_, dialects, _ := in.Libraries() // Targets has opened them
+		err = usagef("choose a target with --target: %s", strings.Join(dialects.Names(), ", "))
+	}
+	return targets, err
+}
+
+// printStatements leaves out an export that has an error, says so in the SQL, and then fails.
+func (in *invocation) printStatements(statement dialect.Statement) error {
+	targets, err := in.chosenTargets()
 	if err != nil {
 		return err
-	}
-	if len(targets) == 0 {
-		_, dialects, _ := in.Libraries() // Targets has opened them
-		return usagef("choose a target with --target: %s", strings.Join(dialects.Names(), ", "))
 	}
 	exports, err := in.Resolve(in.ctx, project.Offline, in.args...)
 	if err != nil {
@@ -73,12 +79,12 @@ func (in *invocation) printStatements(statement dialect.Statement) error {
 	if statement == schemaJSON && len(exports)*len(targets) > 1 {
 		return usagef("--format json prints one table's schema: name one export and one target")
 	}
-	if errorCount, _ := report.Findings(in.stderr, exports); errorCount > 0 {
+	exports, failed := in.reportFailed(exports)
+	if len(exports) == 0 && len(failed) > 0 {
 		return errReported
 	}
-	exports = slices.DeleteFunc(exports, func(e *project.Export) bool { return e.Withheld })
-	report.Cautions(in.stderr, exports)
-	var scripts []string
+	report.Cautions(in.stderr, exports, statement)
+	scripts := leftOut(failed)
 	for _, target := range targets {
 		if len(targets) > 1 {
 			scripts = append(scripts, "-- "+report.Printable(target.Name)+"\n")
@@ -92,7 +98,27 @@ func (in *invocation) printStatements(statement dialect.Statement) error {
 		}
 	}
 	_, err = fmt.Fprint(in.stdout, strings.Join(scripts, "\n"))
-	return err
+	return cmp.Or(err, summarize(failed, len(exports)+len(failed), "export"))
+}
+
+// reportFailed prints the findings, and parts the exports that have SQL from the names of those that have an error.
+func (in *invocation) reportFailed(all []*project.Export) (sound []*project.Export, failed []string) {
+	report.Findings(in.stderr, all)
+	for _, e := range all {
+		if e.Failed() {
+			failed = append(failed, e.Name)
+		} else if !e.Withheld {
+			sound = append(sound, e)
+		}
+	}
+	return sound, failed
+}
+
+func leftOut(failed []string) (comments []string) {
+	for _, name := range failed {
+		comments = append(comments, "-- "+report.Printable(name)+" is left out, since it has an error.\n")
+	}
+	return comments
 }
 
 func render(e *project.Export, target *dialect.Dialect, statement dialect.Statement) (string, error) {

@@ -28,7 +28,7 @@ func targets(in *invocation) error {
 		return err
 	}
 	if len(in.args) == 1 {
-		source, err := library.Source(in.args[0])
+		source, err := library.Merged(in.args[0])
 		if err == nil {
 			_, err = in.stdout.Write(source)
 		}

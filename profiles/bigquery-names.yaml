@@ -4,7 +4,7 @@ include: [valid-names]
 target_table: '{{ regexReplaceAll `[^\pL\pM\pN\p{Pc}\p{Pd}\p{Zs}]` .TargetTable "_" | shorten 256 }}'
 rules:
   - name: forbidden
-    match: {when: 'name matches "[!\"$()*,./;?@\\[\\\\\\]^`{}~\\x00-\\x1f]" || upper(name) matches "^(_TABLE_|_FILE_|_PARTITION|_ROW_TIMESTAMP|__ROOT__|_COLIDENTIFIER|_CHANGE_(TYPE|TIMESTAMP|SEQUENCE_NUMBER))"'}
+    match: {when: 'name matches `[^\pL\pM\pN\p{Pc}\p{Pd}\p{Zs}&%=+:''<>#|]` && name != "[]" || upper(name) matches "^(_TABLE_|_FILE_|_PARTITION|_ROW_TIMESTAMP|__ROOT__|_COLIDENTIFIER|_CHANGE_(TYPE|TIMESTAMP|SEQUENCE_NUMBER))"'}
     target:
       distinct: true
       rename: >-
@@ -14,6 +14,8 @@ rules:
     match: {when: 'len(name) > 300'}
     target: {rename: '{{ .Name | shorten 300 }}', distinct: true, accept: [shadowed_rule]}
 tests:
+  - column: {name: price €, type: int32}
+    expect: {rename: price__}
   - column: {name: geo.lat, type: int32}
     expect: {rename: geo_lat}
   - column: {name: _file_name, type: int32}

@@ -1,6 +1,6 @@
-description: Decimals that Trino cannot hold become text; uint64 becomes decimal(20,0)
+description: Decimals that Trino cannot hold become text; uint64 becomes decimal(20,0); names change
 match_on: effective
-include: [valid-names]
+include: [trino-names]
 rules:
   - name: wide-decimals
     match: {type: decimal, when: "precision > 38"}

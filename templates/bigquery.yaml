@@ -7,8 +7,11 @@ identifiers:
   escapes: {"`": "\\`", "\\": "\\\\"}
   max_length: 300
   max_table_length: 256 # characters; the limit is 1,024 bytes
-  forbidden: '[!"$()*,./;?@\[\\\]^`{}~\x00-\x1f]|(?i)^(_TABLE_|_FILE_|_PARTITION|_ROW_TIMESTAMP|__ROOT__|_COLIDENTIFIER|_CHANGE_TYPE|_CHANGE_TIMESTAMP|_CHANGE_SEQUENCE_NUMBER)'
+  forbidden: '[^\pL\pM\pN\p{Pc}\p{Pd}\p{Zs}&%=+:''<>#|]|(?i)^(_TABLE_|_FILE_|_PARTITION|_ROW_TIMESTAMP|__ROOT__|_COLIDENTIFIER|_CHANGE_TYPE|_CHANGE_TIMESTAMP|_CHANGE_SEQUENCE_NUMBER)'
   forbidden_table: '[^\pL\pM\pN\p{Pc}\p{Pd}\p{Zs}]'
+  doubtful:
+    pattern: '\p{Zs}'
+    note: "a Parquet column with a space in its name is reported to load as NULL: set rename"
 
 literals:
   escapes: {"'": "\\'", "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\0": "\\x00"}
@@ -26,6 +29,13 @@ types:
     note: "BigQuery nests 15 levels at most: set type: json"
   - {when: type == "bool", target_type: BOOL}
   - {when: 'type in ["int8", "int16", "int32", "int64"]', target_type: INT64}
+  - when: type == "uint64" && depth > 0
+    target_type: NUMERIC
+    autoload_type: INT64
+    status: warn
+    note: "a value of 2^63 or more fails the load: set type: decimal(20,0), or attach the profile fit-bigquery"
+    cast_sql: CAST({{ .Column }} AS NUMERIC)
+    holds: {max: "9223372036854775807"}
   - when: type == "uint64"
     target_type: NUMERIC
     autoload_type: INT64
@@ -106,12 +116,16 @@ sql_types:
 
 statements:
   ddl: |
+    {{ $key := .PrimaryKey }}{{ if gt (len $key) 16 }}{{ $key = list }}{{ end -}}
+    {{ range .Columns }}{{ if and .PrimaryKey (not (regexMatch `^(BOOL|INT64|(BIG)?NUMERIC|STRING|DATE(TIME)?|TIMESTAMP)$` .SQLName)) }}{{ $key = list }}{{ end }}{{ end -}}
+    {{ if and .PrimaryKey (not $key) }}-- not_carried: the primary key, since one has at most 16 columns, and none of TIME, FLOAT64, BYTES, JSON, ARRAY or STRUCT
+    {{ end -}}
     CREATE TABLE {{ if ne .IfExists "fail" }}IF NOT EXISTS {{ end }}{{ .Table }} (
     {{- range $i, $c := .Columns }}{{ if $i }},{{ end }}
       {{ .Identifier }} {{ .TargetType }}{{ if not (or .Nullable .Elem) }} NOT NULL{{ end }}
       {{- with .Comment }} OPTIONS (description = {{ template "description" . }}){{ end }}
     {{- end }}
-    {{- with .PrimaryKey }},
+    {{- with $key }},
       PRIMARY KEY ({{ join ", " . }}) NOT ENFORCED
     {{- end }}
     )
@@ -130,6 +144,11 @@ statements:
     {{ $files := .Sibling "_typejig" -}}
     LOAD DATA OVERWRITE {{ $files }}
     FROM FILES ({{ template "files" . }});
+    {{ if .Counted -}}
+    ASSERT (SELECT COUNT(*) FROM {{ $files }}) = {{ .Rows }} AS 'the parts do not have the {{ .Rows }} rows of the manifest';
+    {{ else -}}
+    ASSERT (SELECT COUNT(*) FROM {{ $files }}) > 0 AS 'there is no file with a row';
+    {{ end -}}
     BEGIN TRANSACTION;
     {{ if eq .IfExists "replace" -}}
     TRUNCATE TABLE {{ .Table }};
@@ -141,6 +160,8 @@ statements:
     DROP TABLE {{ $files }};
 
   view: |
+    {{ if not .Schema }}{{ fail "a BigQuery view must name its table's dataset: give --schema" }}{{ end -}}
+    {{ range .Columns }}{{ template "plain_name" . }}{{ end -}}
     {{ template "reach" . }}{{ $files := .Sibling "_files" -}}
     CREATE OR REPLACE EXTERNAL TABLE {{ $files }}
     OPTIONS ({{ template "files" . }});
@@ -150,6 +171,11 @@ statements:
       {{ if eq .Type "uint64" }}CAST({{ .Column }} AS NUMERIC){{ else }}{{ .Select }}{{ end }} AS {{ .Identifier }}
     {{- end }}
     FROM {{ $files }};
+
+  plain_name: |-
+    {{ if not (regexMatch `^([A-Za-z_]\w*|\[\])$` .FileName) -}}
+    {{ fail (printf "a BigQuery view over files takes only ASCII letters, digits and _ in a name, and not %q: set rename" .FileName) }}{{ end -}}
+    {{ with .Elem }}{{ template "plain_name" . }}{{ end }}{{ range .Fields }}{{ template "plain_name" . }}{{ end }}
 
   # For bq mk.
   schema_json: |
@@ -172,25 +198,35 @@ statements:
 
   description: "{{ literal (regexFind `(?s)^.{1,1000}` .) }}"
   files: |-
-    format = 'PARQUET', uris = [{{ literal .Glob }}],
+    format = 'PARQUET', uris = [{{ range $i, $part := .EachPart }}{{ if $i }}, {{ end }}{{ literal .Glob }}{{ end }}],
       enable_list_inference = true, decimal_target_types = ['NUMERIC', 'BIGNUMERIC']
   reach: |-
     {{ if ne .Format "parquet" }}{{ fail "BigQuery is loaded from Parquet: set file_format: parquet" }}{{ end -}}
-    {{ if not (contains "://" .Folder) }}-- BigQuery cannot reach this folder: export to gs://, or copy the files there and give --location.
+    {{ if not (regexMatch "^gs://" .Folder) }}-- {{ template "unreachable" . }}
     {{ end }}
+  unreachable: |-
+    {{ if not (regexMatch "^gs://" .Folder) }}BigQuery cannot reach this folder: export to gs://, or copy the files there and give --location{{ end }}
 
   # For typejig diff.
   rename_table: |
+    {{ if .PrimaryKey }}{{ fail "it has a primary key" }}{{ end -}}
     ALTER TABLE {{ .OldTable }} RENAME TO {{ identifier .Name }};
   add_column: |
     ALTER TABLE {{ .Table }} ADD COLUMN {{ .New.Identifier }} {{ .New.TargetType }};{{ if .New.Comment }}
     {{ template "alter_comment" . }}{{ end }}
   drop_column: |
+    {{ if .Old.PrimaryKey }}{{ fail "the column is in the primary key" }}{{ end -}}
     ALTER TABLE {{ .Table }} DROP COLUMN {{ .Old.Identifier }};
   rename_column: |
+    {{ if .Old.PrimaryKey }}{{ fail "the column is in the primary key" }}{{ end -}}
     ALTER TABLE {{ .Table }} RENAME COLUMN {{ .Old.Identifier }} TO {{ .New.Identifier }};
   alter_type: |
-    {{ if or (not .Widening) .New.Elem .New.Fields (and (hasPrefix "NUMERIC(" .New.TargetType) (eq .Old.TargetType "INT64")) }}{{ fail "it only widens top-level numbers and lengths" }}{{ end -}}
+    {{ if .Old.PrimaryKey }}{{ fail "the column is in the primary key" }}{{ end -}}
+    {{ $pair := print .Old.SQLName " " .New.SQLName -}}
+    {{ $looser := and .Widening (eq $pair "STRING STRING" "BYTES BYTES" "NUMERIC NUMERIC" "BIGNUMERIC BIGNUMERIC" "NUMERIC BIGNUMERIC") -}}
+    {{ $fromInteger := and (regexMatch "^INT64 (BIG)?NUMERIC$" $pair) (or (not .New.SQLSize) (ge (sub .New.SQLSize .New.SQLScale) 19)) -}}
+    {{ $toFloat := and .Widening (regexMatch "^(INT64|(BIG)?NUMERIC) FLOAT64$" $pair) -}}
+    {{ if not (or $looser $fromInteger $toFloat) }}{{ fail (printf "%s does not become %s" .Old.TargetType .New.TargetType) }}{{ end -}}
     ALTER TABLE {{ .Table }} ALTER COLUMN {{ .New.Identifier }} SET DATA TYPE {{ .New.TargetType }};
   alter_nullable: |
     {{ if not .New.Nullable }}{{ fail "a column cannot become REQUIRED" }}{{ end -}}

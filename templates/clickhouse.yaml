@@ -11,6 +11,7 @@ literals:
 
 table_options:
   engine: the table engine (default MergeTree)
+  named_collection: the named collection that has the keys of the bucket, or the account of azblob://
   order_by: the sort key (default the primary key)
   partition_by: the partition key, such as toYYYYMM(created_at)
   settings: what follows SETTINGS
@@ -96,16 +97,36 @@ statements:
     {{- end }};
 
   # There are no transactions, so a replacement is filled aside. Grants go by name, and stay.
+  # ClickHouse would make up a value for a column that gets none, and take a pattern that matches no file.
   load: |
     {{ template "ddl" . -}}
+    {{ if ne .IfExists "fail" -}}
+    SELECT throwIf(count() > 0, 'the table has a column that takes no NULL, and that the files lack: see typejig diff')
+    FROM system.columns
+    WHERE database = {{ with .SchemaName }}{{ literal . }}{{ else }}currentDatabase(){{ end }} AND table = {{ literal .Name }} AND default_kind = '' AND NOT match(type, 'Nullable|^(Array|Tuple|Map)')
+      AND name NOT IN ({{ range $i, $c := .Columns }}{{ if $i }}, {{ end }}{{ literal .Name }}{{ end }}) FORMAT Null;
+    {{ end -}}
+    {{ if .Counted -}}
+    SELECT throwIf(count() != {{ .Rows }}, 'the parts do not have the {{ .Rows }} rows of the manifest')
+    FROM {{ template "files" . }} FORMAT Null;
+    {{ else if and (hasPrefix "azblob://" .Folder) (not .Options.named_collection) -}}
+    SELECT throwIf(count() = 0, 'there is no file with a row')
+    FROM {{ template "files" . }} FORMAT Null;
+    {{ else -}}
+    SELECT throwIf(count() = 0, 'there is no file')
+    FROM {{ template "path" . }}'One') SETTINGS use_hive_partitioning = 0 FORMAT Null;
+    {{ end -}}
     {{ $into := .Table -}}
     {{ if eq .IfExists "replace" }}{{ $into = .Sibling "_typejig" -}}
     CREATE OR REPLACE TABLE {{ $into }} AS {{ .Table }};
     {{ end -}}
-    INSERT INTO {{ $into }} ({{ .ColumnList }})
+    INSERT INTO {{ $into }} ({{ .ColumnList }}) SETTINGS insert_null_as_default = 0
     SELECT{{ .SelectList }}
     FROM {{ template "files" . }};
     {{- if eq .IfExists "replace" }}
+    {{- if and .Counted (eq (default "MergeTree" .Options.engine) "MergeTree") }}
+    SELECT throwIf(count() != {{ .Rows }}, 'the parts have changed meanwhile') FROM {{ $into }} FORMAT Null;
+    {{- end }}
     EXCHANGE TABLES {{ $into }} AND {{ .Table }};
     DROP TABLE {{ $into }};
     {{- end }}
@@ -129,10 +150,19 @@ statements:
   files: |-
     {{ if ne .Format "parquet" }}{{ fail "ClickHouse is loaded from Parquet: set file_format: parquet" }}{{ end -}}
     {{ if regexMatch `[*?{}]` .Folder }}{{ fail "ClickHouse reads *, ?, { and } in a path as a pattern: choose another folder" }}{{ end -}}
-    {{ if hasPrefix "azblob://" .Folder }}{{ fail "ClickHouse needs an account to read Azure: overlay the statement files with a call of azureBlobStorage" }}{{ end -}}
     {{ $structure := "" }}{{ range .Columns }}{{ $structure = printf "%s, %s %s" $structure .Column .FileType }}{{ end -}}
-    {{ if contains "://" .Folder }}s3{{ else }}file{{ end }}({{ literal .Glob }}, 'Parquet', {{ literal (trimPrefix ", " $structure) }})
-    SETTINGS input_format_parquet_enable_json_parsing = 0, use_hive_partitioning = 0, date_time_overflow_behavior = 'throw'
+    {{ $named := and .Options.named_collection (contains "://" .Folder) -}}
+    {{ template "path" . }}'Parquet', {{ if $named }}structure = {{ end }}{{ literal (trimPrefix ", " $structure) }})
+    SETTINGS input_format_parquet_enable_json_parsing = 0, use_hive_partitioning = 0, date_time_overflow_behavior = 'throw',
+      input_format_parquet_allow_missing_columns = 0
+  # A table function, up to its format.
+  path: |-
+    {{ $collection := .Options.named_collection -}}
+    {{ if not (contains "://" .Folder) }}file({{ literal .Pattern }}, {{ else if hasPrefix "azblob://" .Folder -}}
+    {{ if not $collection }}{{ fail "ClickHouse needs an account to read Azure: set the table option named_collection" }}{{ end -}}
+    {{ $path := trimPrefix "azblob://" .Pattern }}{{ $container := first (splitList "/" $path) -}}
+    azureBlobStorage({{ $collection }}, container = {{ literal $container }}, blob_path = {{ literal (trimPrefix (print $container "/") $path) }}, format = {{ else if $collection -}}
+    s3({{ $collection }}, url = {{ literal .Pattern }}, format = {{ else }}s3({{ literal .Pattern }}, {{ end }}
 
   # For typejig diff.
   rename_table: |

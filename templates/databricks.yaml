@@ -11,6 +11,7 @@ identifiers:
 table_options:
   using: the table's format (default delta)
   cluster_by: the liquid clustering columns
+  unity_catalog: false if the table is not in Unity Catalog, without which there are no keys
 
 types:
   - when: type in ["uuid", "time"]
@@ -23,23 +24,32 @@ types:
 
 statements:
   key: |-
-    {{ with .PrimaryKey }},
-      PRIMARY KEY ({{ join ", " . }})
+    {{ if and .PrimaryKey (ne .Options.unity_catalog "false") (not (hasPrefix "hive_metastore." .SchemaName)) }},
+      PRIMARY KEY ({{ join ", " .PrimaryKey }})
     {{- end }}
   storage: |-
     USING {{ default "delta" .Options.using }}
     {{- with .Options.cluster_by }}
     CLUSTER BY ({{ . }})
     {{- end }}
+  load: |
+    {{ template "reach" . }}{{ template "ddl" . }}{{ template "staged" . }}{{ template "insert" . -}}
+    DROP VIEW typejig_files;
   view: |
-    {{ template "schema" . -}}
+    {{ template "reach" . }}{{ template "schema" . -}}
     CREATE {{ if eq .IfExists "replace" }}OR REPLACE {{ end }}VIEW {{ .Table }} {{ template "files" . }};
+  # By default, dates before 1582 would be moved to the Julian calendar.
   files: |-
     {{ if ne .Format "parquet" }}{{ fail "Databricks is loaded from Parquet: set file_format: parquet" }}{{ end -}}
+    {{ if regexMatch `[*?{}\[\\]` .Folder }}{{ fail "Databricks reads *, ?, [, { and \\ in a path as a pattern: choose another folder" }}{{ end -}}
     AS SELECT{{ .SelectList }}
-    FROM read_files({{ literal .Glob }}, format => 'parquet')
+    FROM read_files({{ literal .Pattern }}, format => 'parquet', datetimeRebaseMode => 'CORRECTED')
 
   # For typejig diff.
+  add_column: |
+    {{ template "wall_clock" . -}}
+    ALTER TABLE {{ .Table }} ADD COLUMN {{ .New.Identifier }} {{ .New.TargetType }};{{ if .New.Comment }}
+    {{ template "alter_comment" . }}{{ end }}
   drop_column: |
     {{ template "column_mapping" . -}}
     ALTER TABLE {{ .Table }} DROP COLUMN {{ .Old.Identifier }};
@@ -47,10 +57,20 @@ statements:
     {{ template "column_mapping" . -}}
     ALTER TABLE {{ .Table }} RENAME COLUMN {{ .Old.Identifier }} TO {{ .New.Identifier }};
   alter_type: |
-    {{ if not .Widening }}{{ fail "it only widens types" }}{{ end -}}
+    {{ template "wall_clock" . -}}
     ALTER TABLE {{ .Table }} SET TBLPROPERTIES ('delta.enableTypeWidening' = 'true');
-    ALTER TABLE {{ .Table }} ALTER COLUMN {{ .New.Identifier }} TYPE {{ .New.TargetType }};
+    {{ range .Leaves }}{{ $pair := print .Old.SQLName " " .New.SQLName }}{{ $digits := sub .New.SQLSize .New.SQLScale -}}
+    {{ $integer := and $.Widening (regexMatch "^\\w*INT (\\w*INT|DOUBLE)$" $pair) -}}
+    {{ $decimal := and (eq $pair "DECIMAL DECIMAL") (ge .New.SQLScale .Old.SQLScale) (ge $digits (sub .Old.SQLSize .Old.SQLScale)) -}}
+    {{ $toDecimal := and (hasSuffix "INT DECIMAL" $pair) (ge $digits (ternary 20 10 (eq .Old.SQLName "BIGINT"))) -}}
+    {{ if not (or $integer $decimal $toDecimal (eq $pair "FLOAT DOUBLE" "DATE TIMESTAMP_NTZ")) -}}
+    {{ fail (printf "Delta does not widen %s to %s" .Old.TargetType .New.TargetType) }}{{ end -}}
+    ALTER TABLE {{ $.Table }} ALTER COLUMN {{ .Path }} TYPE {{ .New.TargetType }};
+    {{ else }}{{ fail "its fields change" }}{{ end }}
   alter_nullable: |
     ALTER TABLE {{ .Table }} ALTER COLUMN {{ .New.Identifier }} {{ if .New.Nullable }}DROP{{ else }}SET{{ end }} NOT NULL;
   column_mapping: |
     ALTER TABLE {{ .Table }} SET TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
+  wall_clock: |-
+    {{ if contains "TIMESTAMP_NTZ" .New.TargetType }}ALTER TABLE {{ .Table }} SET TBLPROPERTIES ('delta.feature.timestampNtz' = 'supported');
+    {{ end }}

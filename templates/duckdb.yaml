@@ -135,13 +135,26 @@ statements:
     COMMENT ON COLUMN {{ $.Table }}.{{ .Identifier }} IS {{ literal .Comment }};
     {{- end }}{{ end }}
 
+  # An error in a name does not end the transaction, so a replace counts again before it commits.
   load: |
+    {{ template "reach" . -}}
     BEGIN;
+    {{ if .Counted -}}
+    SET VARIABLE typejig_checked = (
+      SELECT error('the parts have ' || count(*) || ' rows, and the manifest {{ .Rows }}')
+      FROM {{ template "files" . }}
+      HAVING count(*) <> {{ .Rows }});
+    {{ end -}}
     {{ template "fill" . -}}
+    {{ if eq .IfExists "replace" -}}
+    SET VARIABLE typejig_checked = (
+      SELECT error('the table did not take the rows') FROM {{ .Table }}
+      HAVING count(*) <> {{ if .Counted }}{{ .Rows }}{{ else }}(SELECT count(*) FROM {{ template "files" . }}){{ end }});
+    {{ end -}}
     COMMIT;
 
   view: |
-    {{ template "schema" . -}}
+    {{ template "reach" . }}{{ template "schema" . -}}
     CREATE {{ if eq .IfExists "replace" }}OR REPLACE {{ end }}VIEW {{ .Table }} AS
     SELECT
     {{- range $i, $c := .Columns }}{{ if $i }},{{ end }}
@@ -163,9 +176,18 @@ statements:
     {{ with .Schema }}CREATE SCHEMA IF NOT EXISTS {{ . }};
     {{ end }}
 
+  reach: |-
+    {{ if hasPrefix "azblob://" .Folder }}-- {{ template "unreachable" . }}
+    {{ end }}
+  unreachable: |-
+    {{ if hasPrefix "azblob://" .Folder }}DuckDB knows no azblob://: give --location az://CONTAINER/PATH{{ end }}
+
   # Brackets keep the folder's own *, ? and [ from being read as a pattern.
+  # Without can_have_nan, a filter would skip row groups by statistics that leave NaN out.
   files: |-
-    {{ $glob := literal (print (regexReplaceAll `[*?\[]` .Folder "[$0]") "/*" .Extension) -}}
+    {{ $folder := regexReplaceAll `[*?\[]` .Folder "[$0]" }}{{ $glob := literal (print $folder "/*" .Extension) -}}
+    {{ with .Parts }}{{ $glob = "" }}{{ range . }}{{ $glob = print $glob ", " (literal (print $folder "/" .)) }}{{ end }}{{ $glob = print "[" (trimPrefix ", " $glob) "]" }}{{ end -}}
+    {{ $floats := false }}{{ range .Columns }}{{ if regexMatch "FLOAT|DOUBLE" .FileType }}{{ $floats = true }}{{ end }}{{ end -}}
     {{ if eq .Format "csv" -}}
     read_csv({{ $glob }}, hive_partitioning = false, auto_detect = false, header = true,
       new_line = '\r\n', delim = ',', quote = '"', escape = '"', allow_quoted_nulls = false, max_line_size = 67108864, columns = {
@@ -173,7 +195,7 @@ statements:
         {{ literal .FileName }}: {{ literal .FileType }}
     {{- end }}})
     {{- else -}}
-    read_parquet({{ $glob }}, hive_partitioning = false)
+    read_parquet({{ $glob }}, hive_partitioning = false{{ if $floats }}, can_have_nan = true{{ end }})
     {{- end }}
 
   # For typejig diff.

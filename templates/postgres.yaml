@@ -121,9 +121,10 @@ statements:
   load: |
     {{ if and (eq .Format "csv") (ne .Compression "gzip") -}}
     -- The server reads the files itself, which takes the role pg_read_server_files.
+    {{ if contains "://" .Folder }}-- {{ template "unreachable" . }}
+    {{ end -}}
     BEGIN;
-    {{ template "ddl" . }}
-    {{- if eq .IfExists "replace" }}{{ template "clear" . }}{{ end -}}
+    {{ template "ddl" . -}}
     CREATE TEMPORARY TABLE typejig_files (
     {{- range $i, $c := .Columns }}{{ if $i }},{{ end }}
       {{ .Column }} {{ .FileType }}
@@ -133,13 +134,24 @@ statements:
     DO $$
     DECLARE
       folder text := current_setting('typejig.folder');
+      parts text[] := {{ with .Parts }}ARRAY[{{ range $i, $part := . }}{{ if $i }}, {{ end }}{{ literal . }}{{ end }}]
+        {{- else }}ARRAY(SELECT name FROM pg_ls_dir(folder) name WHERE name LIKE {{ literal (print "%" .Extension) }} ORDER BY 1){{ end }};
       part text;
     BEGIN
-      FOR part IN SELECT pg_ls_dir(folder) ORDER BY 1 LOOP
+      FOREACH part IN ARRAY parts LOOP
         EXECUTE format('COPY typejig_files FROM %L (FORMAT csv, HEADER, ENCODING ''UTF8'')', folder || '/' || part);
       END LOOP;
+    {{- if .Counted }}
+      IF (SELECT count(*) FROM typejig_files) <> {{ .Rows }} THEN
+        RAISE 'the parts do not have the {{ .Rows }} rows of the manifest';
+    {{- else }}
+      IF cardinality(parts) = 0 THEN
+        RAISE 'there is no file in %', folder;
+    {{- end }}
+      END IF;
     END $$;
-    INSERT INTO {{ .Table }} ({{ .ColumnList }})
+    {{ if eq .IfExists "replace" }}{{ template "clear" . }}{{ end -}}
+    INSERT INTO {{ .Table }} ({{ .ColumnList }}) OVERRIDING SYSTEM VALUE
     SELECT{{ .SelectList }}
     FROM typejig_files;
     COMMIT;
@@ -147,6 +159,11 @@ statements:
     -- PostgreSQL cannot read these files, so this script only creates the table.
     -- To fill it: typejig load --to postgres://... --if-exists replace
     {{ template "ddl" . }}
+    {{- end }}
+
+  unreachable: |-
+    {{ if and (eq .Format "csv") (ne .Compression "gzip") (contains "://" .Folder) -}}
+    PostgreSQL reads only its own disk: use typejig load, or copy the files there and give --location
     {{- end }}
 
   view: |

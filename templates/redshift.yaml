@@ -101,11 +101,20 @@ statements:
     BEGIN;
     {{ template "ddl" . -}}
     CREATE TEMPORARY TABLE typejig_files ({{ template "file_columns" . }});
+    {{ $nested := false }}{{ range .Columns }}{{ if or .Elem .Fields }}{{ $nested = true }}{{ end }}{{ end -}}
+    {{ range default (list (print .Folder "/")) .Paths -}}
     COPY typejig_files
-    FROM {{ literal (print .Folder "/") }}
-    IAM_ROLE {{ default "default" .Options.iam_role }}
-    {{- $nested := false }}{{ range .Columns }}{{ if or .Elem .Fields }}{{ $nested = true }}{{ end }}{{ end }}
+    FROM {{ literal . }}
+    IAM_ROLE {{ default "default" $.Options.iam_role }}
     FORMAT AS PARQUET{{ if $nested }} SERIALIZETOJSON{{ end }};
+    {{ end -}}
+    {{ if .Counted -}}
+    SELECT CAST(CASE WHEN COUNT(*) = {{ .Rows }} THEN '1' ELSE 'the parts have ' || COUNT(*) || ' rows, and the manifest {{ .Rows }}' END AS INTEGER)
+    FROM typejig_files;
+    {{ else -}}
+    SELECT CAST(CASE WHEN COUNT(*) > 0 THEN '1' ELSE 'there is no file with a row: ' || COUNT(*) END AS INTEGER)
+    FROM typejig_files;
+    {{ end -}}
     {{ if eq .IfExists "replace" -}}
     DELETE FROM {{ .Table }};
     {{ end -}}
@@ -115,13 +124,16 @@ statements:
     DROP TABLE typejig_files;
     COMMIT;
 
+  # Without these properties, Spectrum cuts a long value or makes it NULL.
   view: |
     {{ range .Columns }}{{ if or .Elem .Fields }}{{ fail (printf "a Redshift view cannot select the nested column %q whole: set type: json" .Name) }}{{ end }}{{ end -}}
-    {{ template "reach" . }}{{ $files := print (default "spectrum" .Options.external_schema) "." (identifier (.SiblingName "_files")) -}}
+    {{ template "reach" . }}{{ $files := print (default "spectrum" .Options.external_schema) "." (identifier (.SharedName "_files")) -}}
     DROP TABLE IF EXISTS {{ $files }};
     CREATE EXTERNAL TABLE {{ $files }} ({{ template "file_columns" . }})
     STORED AS PARQUET
-    LOCATION {{ literal (print .Folder "/") }};
+    LOCATION {{ literal (print .Folder "/") }}
+    TABLE PROPERTIES ('data_cleansing_enabled' = 'true', 'surplus_char_handling' = 'FAIL', 'surplus_bytes_handling' = 'FAIL',
+      'invalid_char_handling' = 'FAIL');
     CREATE {{ if eq .IfExists "replace" }}OR REPLACE {{ end }}VIEW {{ .Table }} AS
     SELECT
     {{- range $i, $c := .Columns }}{{ if $i }},{{ end }}
@@ -136,8 +148,10 @@ statements:
     {{- end }}
   reach: |-
     {{ if ne .Format "parquet" }}{{ fail "Redshift is loaded from Parquet: set file_format: parquet" }}{{ end -}}
-    {{ if not (hasPrefix "s3://" .Folder) }}-- Redshift cannot reach this folder: export to s3://, or copy the files there and give --location.
+    {{ if not (hasPrefix "s3://" .Folder) }}-- {{ template "unreachable" . }}
     {{ end }}
+  unreachable: |-
+    {{ if not (hasPrefix "s3://" .Folder) }}Redshift cannot reach this folder: export to s3://, or copy the files there and give --location{{ end }}
 
   # For typejig diff.
   rename_table: |

@@ -56,7 +56,7 @@ types:
     target_type: VARIANT
     autoload_type: VARCHAR
     status: warn
-    note: arrives as text, which a plain COPY would store as one string
+    note: arrives as text, which a plain COPY would store as one string; PARSE_JSON fails on repeated keys
     cast_sql: PARSE_JSON({{ .Column }})
     holds: {max_bytes: 16777216}
   - when: type == "uuid"
@@ -95,28 +95,48 @@ statements:
     COMMENT = {{ literal . }}
     {{- end }};
 
-  # COPY cannot both match columns by name and cast them, so the rows are staged.
+  # COPY cannot both match columns by name and cast them, so the rows are staged. It ignores case, since an account
+  # may fold even quoted names. Some clients go on after an error, so the INSERT reads a table that only the check makes.
   load: |
     {{ template "reach" . }}{{ template "ddl" . -}}
-    {{ $files := .Sibling "_typejig" -}}
+    {{ $files := .Sibling "_typejig" }}{{ $checked := .Sibling "_typejig_checked" }}{{ $from := .Folder -}}
+    DROP TABLE IF EXISTS {{ $checked }};
+    {{ if not (regexMatch "^@|://" .Folder) }}{{ $stage := .Sibling "_typejig_stage" }}{{ $from = print "@" $stage -}}
+    CREATE OR REPLACE TEMPORARY STAGE {{ $stage }};
+    {{ range .EachPart -}}
+    PUT {{ literal (print "file://" (replace "\\" "/" .Glob)) }} {{ literal (print $from "/") }} AUTO_COMPRESS = FALSE;
+    {{ end }}{{ end -}}
     CREATE OR REPLACE TEMPORARY TABLE {{ $files }} (
     {{- range $i, $c := .Columns }}{{ if $i }},{{ end }}
       {{ .Column }} {{ .FileType }}
     {{- end }}
     );
     COPY INTO {{ $files }}
-    FROM {{ literal (print .Folder "/") }}
+    FROM {{ literal (print $from "/") }}
+    {{- with .Parts }}
+    FILES = ({{ range $i, $part := . }}{{ if $i }}, {{ end }}{{ literal . }}{{ end }})
+    {{- end }}
     FILE_FORMAT = ({{ template "format" }})
-    MATCH_BY_COLUMN_NAME = CASE_SENSITIVE;
+    MATCH_BY_COLUMN_NAME = CASE_INSENSITIVE
+    ON_ERROR = ABORT_STATEMENT;
+    CREATE TEMPORARY TABLE {{ $checked }} AS
+    {{ if .Counted -}}
+    SELECT TO_NUMBER(IFF(COUNT(*) = {{ .Rows }}, '1', 'the parts have ' || COUNT(*) || ' rows, and the manifest {{ .Rows }}')) AS ok
+    FROM {{ $files }};
+    {{ else -}}
+    SELECT TO_NUMBER(IFF(COUNT_IF($1 LIKE {{ literal (print "%" .Extension) }}) > 0, '1', 'there is no file: ' || MAX($1))) AS ok
+    FROM TABLE(RESULT_SCAN(LAST_QUERY_ID()));
+    {{ end -}}
     INSERT {{ if eq .IfExists "replace" }}OVERWRITE {{ end }}INTO {{ .Table }} ({{ .ColumnList }})
     SELECT{{ .SelectList }}
-    FROM {{ $files }};
+    FROM {{ $files }}
+    WHERE EXISTS (SELECT 1 FROM {{ $checked }});
     DROP TABLE {{ $files }};
 
   view: |
     {{ template "reach" . }}{{ $format := .Sibling "_parquet" -}}
     CREATE OR REPLACE FILE FORMAT {{ $format }} {{ template "format" }};
-    CREATE {{ if eq .IfExists "replace" }}OR REPLACE {{ end }}VIEW {{ .Table }} AS
+    CREATE {{ if eq .IfExists "replace" }}OR REPLACE {{ end }}VIEW {{ .Table }}{{ if eq .IfExists "replace" }} COPY GRANTS{{ end }} AS
     SELECT
     {{- range $i, $c := .Columns }}{{ if $i }},{{ end }}
       CAST({{ .Cast (printf "CAST(GET($1, %s) AS %s)" (literal .FileName) .FileType) }} AS {{ .TargetType }}) AS {{ .Identifier }}
@@ -127,8 +147,10 @@ statements:
   format: TYPE = PARQUET USE_LOGICAL_TYPE = TRUE USE_VECTORIZED_SCANNER = TRUE BINARY_AS_TEXT = FALSE NULL_IF = ()
   reach: |-
     {{ if ne .Format "parquet" }}{{ fail "Snowflake is loaded from Parquet: set file_format: parquet" }}{{ end -}}
-    {{ if not (hasPrefix "@" .Folder) }}-- Snowflake reads through a stage: make one for the out folder, and give --location @STAGE.
+    {{ if and (not (hasPrefix "@" .Folder)) (or .ForView (contains "://" .Folder)) }}-- {{ template "unreachable" . }}
     {{ end }}
+  unreachable: |-
+    {{ if and (not (hasPrefix "@" .Folder)) (or .ForView (contains "://" .Folder)) }}Snowflake reads this through a stage: make one for the out folder, and give --location @STAGE{{ end }}
 
   # For typejig diff.
   rename_table: |
@@ -141,7 +163,10 @@ statements:
   rename_column: |
     ALTER TABLE {{ .Table }} RENAME COLUMN {{ .Old.Identifier }} TO {{ .New.Identifier }};
   alter_type: |
-    {{ if not (or (and .Widening (hasPrefix "VARCHAR" .Old.TargetType) (hasPrefix "VARCHAR" .New.TargetType)) (and (hasPrefix "NUMBER" .Old.TargetType) (hasPrefix "NUMBER" .New.TargetType) (eq .Old.Scale .New.Scale))) }}{{ fail "it only lengthens VARCHAR and changes a NUMBER's precision" }}{{ end -}}
+    {{ $pair := print .Old.SQLName " " .New.SQLName -}}
+    {{ $longer := and (eq $pair "VARCHAR VARCHAR") (ge (default 16777216 .New.SQLSize) (default 16777216 .Old.SQLSize)) -}}
+    {{ $precision := and (eq $pair "NUMBER NUMBER") (eq .Old.SQLScale .New.SQLScale) -}}
+    {{ if not (or $longer $precision) }}{{ fail "it only lengthens VARCHAR and changes a NUMBER's precision" }}{{ end -}}
     ALTER TABLE {{ .Table }} ALTER COLUMN {{ .New.Identifier }} SET DATA TYPE {{ .New.TargetType }};
   alter_nullable: |
     ALTER TABLE {{ .Table }} ALTER COLUMN {{ .New.Identifier }} {{ if .New.Nullable }}DROP{{ else }}SET{{ end }} NOT NULL;

@@ -91,16 +91,41 @@ statements:
     TBLPROPERTIES ({{ . }})
     {{- end }};
 
+  # A plain Parquet table loses its files as an overwrite starts, so a copy of it first shows that the rows fit.
   load: |
-    {{ template "ddl" . -}}
+    {{ $plain := eq (lower (default "parquet" .Options.using)) "parquet" -}}
+    {{ template "reach" . }}{{ template "ddl" . }}{{ template "staged" . -}}
+    {{ if and $plain (eq .IfExists "replace") }}{{ $copy := .Sibling "_typejig" -}}
+    DROP TABLE IF EXISTS {{ $copy }};
+    CREATE TABLE {{ $copy }} LIKE {{ .Table }};
+    INSERT INTO TABLE {{ $copy }} ({{ .ColumnList }})
+    SELECT{{ .SelectList }}
+    FROM typejig_files;
+    {{ template "whole" . -}}
+    INSERT OVERWRITE TABLE {{ .Table }} SELECT * FROM {{ $copy }};
+    DROP TABLE {{ $copy }};
+    {{ else }}{{ template "insert" . }}{{ end -}}
+    DROP VIEW typejig_files;
+  staged: |
     CREATE OR REPLACE TEMPORARY VIEW typejig_files {{ template "files" . }};
+    {{- if .Counted }}
+    SELECT raise_error(format_string('the parts have %d rows, and the manifest {{ .Rows }}', counted))
+    FROM (SELECT count(*) AS counted FROM typejig_files) WHERE counted <> {{ .Rows }};
+    {{- end }}
+  insert: |
+    {{ template "whole" . -}}
     INSERT {{ if eq .IfExists "replace" }}OVERWRITE{{ else }}INTO{{ end }} TABLE {{ .Table }} ({{ .ColumnList }})
     SELECT{{ .SelectList }}
     FROM typejig_files;
-    DROP VIEW typejig_files;
+  # A dynamic overwrite would keep the partitions that the files have no row for.
+  whole: |-
+    {{ if and .Options.partition_by (eq .IfExists "replace") }}SET spark.sql.sources.partitionOverwriteMode = static;
+    {{ end }}
 
   view: |
-    {{ template "schema" . }}{{ $files := .Sibling "_files" -}}
+    {{ template "reach" . }}{{ template "schema" . }}{{ $files := .Sibling "_files" -}}
+    {{ if eq .IfExists "replace" }}DROP TABLE IF EXISTS {{ $files }};
+    {{ end -}}
     CREATE TABLE IF NOT EXISTS {{ $files }} {{ template "files" . }};
     CREATE {{ if eq .IfExists "replace" }}OR REPLACE {{ end }}VIEW {{ .Table }} AS
     SELECT
@@ -109,12 +134,17 @@ statements:
     {{- end }}
     FROM {{ $files }};
 
+  reach: |-
+    {{ if hasPrefix "azblob://" .Folder }}-- {{ template "unreachable" . }}
+    {{ end }}
+  unreachable: |-
+    {{ if hasPrefix "azblob://" .Folder }}Spark knows no azblob://: give --location abfss://CONTAINER@ACCOUNT.dfs.core.windows.net/PATH{{ end }}
   schema: |-
     {{ with .Schema }}CREATE SCHEMA IF NOT EXISTS {{ . }};
     {{ end }}
   key: "{{/* Spark's own catalog has no keys. */}}"
   storage: USING {{ default "parquet" .Options.using }}
-  # Hadoop's name for S3 is s3a.
+  # Hadoop's name for S3 is s3a. A pattern that matches no file is an error. The calendar is the one of the files.
   files: |-
     {{ if ne .Format "parquet" }}{{ fail "Spark is loaded from Parquet: set file_format: parquet" }}{{ end -}}
     {{ if regexMatch `[*?{}\[\\]` .Folder }}{{ fail "Spark reads *, ?, [, { and \\ in a path as a pattern: choose another folder" }}{{ end -}}
@@ -122,7 +152,8 @@ statements:
     {{- range $i, $c := .Columns }}{{ if $i }},{{ end }}
       {{ .Column }} {{ .FileType }}
     {{- end }}
-    ) USING parquet OPTIONS (path = {{ literal (regexReplaceAll `^s3://` .Folder "s3a://") }})
+    ) USING parquet OPTIONS (path = {{ literal (regexReplaceAll `^s3://` .Pattern "s3a://") }},
+      datetimeRebaseMode = 'CORRECTED', ignoreCorruptFiles = 'false', ignoreMissingFiles = 'false')
 
   # For typejig diff.
   rename_table: |
@@ -138,10 +169,15 @@ statements:
     ALTER TABLE {{ .Table }} RENAME COLUMN {{ .Old.Identifier }} TO {{ .New.Identifier }};
   alter_type: |
     {{ if eq (lower (default "parquet" .Options.using)) "parquet" }}{{ fail "a plain Parquet table can only gain columns" }}{{ end -}}
-    {{ if not .Widening }}{{ fail "it only widens types" }}{{ end -}}
-    ALTER TABLE {{ .Table }} ALTER COLUMN {{ .New.Identifier }} TYPE {{ .New.TargetType }};
+    {{ range .Leaves }}{{ $pair := print .Old.SQLName " " .New.SQLName -}}
+    {{ $moreDigits := and (eq $pair "DECIMAL DECIMAL") (eq .Old.SQLScale .New.SQLScale) (gt .New.SQLSize .Old.SQLSize) -}}
+    {{ if not (or (and $.Widening (regexMatch "^\\w*INT \\w*INT$" $pair)) (eq $pair "FLOAT DOUBLE") $moreDigits) }}{{ fail "it only widens integers, FLOAT and a decimal's precision" }}{{ end -}}
+    ALTER TABLE {{ $.Table }} ALTER COLUMN {{ .Path }} TYPE {{ .New.TargetType }};
+    {{ else }}{{ fail "its fields change" }}{{ end }}
+  # A plain Parquet table has not kept its NOT NULL.
   alter_nullable: |
-    {{ if eq (lower (default "parquet" .Options.using)) "parquet" }}{{ fail "a plain Parquet table can only gain columns" }}{{ end -}}
+    {{ if ne (lower (default "parquet" .Options.using)) "parquet" -}}
     ALTER TABLE {{ .Table }} ALTER COLUMN {{ .New.Identifier }} {{ if .New.Nullable }}DROP{{ else }}SET{{ end }} NOT NULL;
+    {{- end }}
   alter_comment: |
     ALTER TABLE {{ .Table }} ALTER COLUMN {{ .New.Identifier }} COMMENT {{ literal .New.Comment }};

@@ -117,18 +117,31 @@ statements:
 
   # TRUNCATE can be rolled back, and unlike DELETE never cascades to other tables.
   load: |
+    {{ template "reach" . -}}
     SET XACT_ABORT ON;
     BEGIN TRANSACTION;
     {{ template "ddl" . -}}
+    {{ $files := identifier (print "#" (.SharedName "")) -}}
+    {{ range $i, $part := .EachPart -}}
+    {{ if $i }}INSERT INTO {{ $files }} SELECT *{{ else }}SELECT * INTO {{ $files }}{{ end }}
+    FROM {{ template "files" . }};
+    {{ end -}}
+    {{ if .Counted -}}
+    IF (SELECT COUNT_BIG(*) FROM {{ $files }}) <> {{ .Rows }} THROW 50000, N'the parts do not have the {{ .Rows }} rows of the manifest', 1;
+    {{ else -}}
+    IF NOT EXISTS (SELECT 1 FROM {{ $files }}) THROW 50000, N'there is no file with a row', 1;
+    {{ end -}}
     {{ if eq .IfExists "replace" -}}
     TRUNCATE TABLE {{ .Table }};
     {{ end -}}
     INSERT INTO {{ .Table }} ({{ .ColumnList }})
     SELECT{{ .SelectList }}
-    FROM {{ template "files" . }};
+    FROM {{ $files }};
+    DROP TABLE {{ $files }};
     COMMIT TRANSACTION;
 
   view: |
+    {{ template "reach" . -}}
     CREATE {{ if eq .IfExists "replace" }}OR ALTER {{ end }}VIEW {{ .Table }} AS
     SELECT
     {{- range $i, $c := .Columns }}{{ if $i }},{{ end }}
@@ -136,9 +149,18 @@ statements:
     {{- end }}
     FROM {{ template "files" . }};
 
+  reach: |-
+    {{ if or (and .Options.data_source (contains "://" .Folder)) (not (or .Options.data_source (regexMatch `^(abs|adls)://|^s3://[^/]+:\d+/` .Folder))) }}-- {{ template "unreachable" . }}
+    {{ end }}
+  unreachable: |-
+    {{ if .Options.data_source }}{{ if contains "://" .Folder }}SQL Server takes a path within its data source: give that as --location{{ end }}
+    {{- else if not (regexMatch `^(abs|adls)://|^s3://[^/]+:\d+/` .Folder) -}}
+    SQL Server reads Parquet from s3://HOST:PORT/BUCKET, abs:// or adls://: give such a --location, or the table option data_source
+    {{- end }}
+  # By default, up to ten rows that cannot be converted are skipped.
   files: |-
     {{ if ne .Format "parquet" }}{{ fail "SQL Server is loaded from Parquet: set file_format: parquet" }}{{ end -}}
-    OPENROWSET(BULK {{ literal .Glob }}{{ with .Options.data_source }}, DATA_SOURCE = {{ literal . }}{{ end }}, FORMAT = 'PARQUET') WITH (
+    OPENROWSET(BULK {{ literal .Glob }}{{ with .Options.data_source }}, DATA_SOURCE = {{ literal . }}{{ end }}, FORMAT = 'PARQUET', MAXERRORS = 0) WITH (
     {{- range $i, $c := .Columns }}{{ if $i }},{{ end }}
       {{ .Column }} {{ .FileType }}
     {{- end }}

@@ -1,16 +1,22 @@
-description: Trino, into an Iceberg catalog through a Hive one
-proof: parsed
+description: Trino 434 and later, into an Iceberg catalog through a Hive one
+proof: executed
 
 identifiers:
   quote: '"'
   case: lower # it folds even quoted names
+  forbidden: ',|^ | $|^\$(path|bucket|partition|file_size|file_modified_time)$'
+  forbidden_table: '\$'
 
 table_options:
   with: table properties, such as partitioning = ARRAY['day(created_at)']
   files_schema: the Hive catalog and schema for the table over the files (default hive.default)
+  version: the version of the server, for what 434 lacks
 
 # Autoload is the type in the Hive table, which has no TIME, UUID or zones.
 types:
+  - when: depth > 0 && name != "[]" && name matches `[^\pL\pN_.$ ]`
+    status: fail
+    note: "Hive takes only letters, digits, spaces, _, . and $ in a field's name: set rename, or attach the profile fit-trino"
   - {when: type == "bool", target_type: BOOLEAN}
   - {when: type == "int8", target_type: INTEGER, autoload_type: TINYINT}
   - {when: type == "int16", target_type: INTEGER, autoload_type: SMALLINT}
@@ -40,13 +46,13 @@ types:
       {{ $c := .Column -}}
       CASE WHEN {{ $c }} IS NOT NULL THEN CAST(format('%02d:%02d:%02d.%06d',
       {{ $c }} / 3600000000, {{ $c }} / 60000000 % 60, {{ $c }} / 1000000 % 60, {{ $c }} % 1000000) AS TIME(6)) END
-  - {when: type == "timestamp", target_type: TIMESTAMP(6)}
-  - when: type == "timestamptz"
-    target_type: TIMESTAMP(6) WITH TIME ZONE
-    autoload_type: TIMESTAMP(6)
+  # Read as a TIMESTAMP, a value would depend on the catalog's precision and zone.
+  - when: type in ["timestamp", "timestamptz"]
+    target_type: TIMESTAMP(6){{ if eq .Type "timestamptz" }} WITH TIME ZONE{{ end }}
+    autoload_type: BIGINT
     status: warn
-    note: arrives as the time in UTC, provided that the catalog has hive.parquet.time-zone=UTC
-    cast_sql: with_timezone({{ .Column }}, 'UTC')
+    note: arrives as microseconds since 1970, because Hive would round it to milliseconds
+    cast_sql: CAST(from_unixtime_nanos(CAST({{ .Column }} AS DECIMAL(19,0)) * 1000) AT TIME ZONE 'UTC' AS {{ .TargetType }})
   - when: type == "uuid"
     target_type: UUID
     autoload_type: VARBINARY
@@ -83,20 +89,44 @@ statements:
     WITH ({{ . }})
     {{- end }};
 
+  # No transaction spans two statements, so a replace first fills a copy of the table, which shows that the rows fit.
+  # Read as text, any file has a row, and that tells an empty export from none.
   load: |
-    {{ $files := print (default "hive.default" .Options.files_schema) "." (identifier (.SiblingName "_files")) -}}
-    {{ template "ddl" . }}{{ template "files" . -}}
-    {{ if eq .IfExists "replace" -}}
-    -- No transaction spans these two statements: if the second fails, roll the table back to its last snapshot.
-    DELETE FROM {{ .Table }};
+    {{ $schema := default "hive.default" .Options.files_schema }}{{ $files := print $schema "." (identifier (.SharedName "_typejig")) -}}
+    {{ template "reach" . }}{{ template "ddl" . -}}
+    DROP TABLE IF EXISTS {{ $files }};
+    {{ if not .Counted -}}
+    CREATE TABLE {{ $files }} (line VARCHAR) WITH (external_location = {{ literal .Folder }}, format = 'TEXTFILE');
+    SELECT fail('there is no file') FROM (SELECT 1 FROM {{ $files }} LIMIT 1) HAVING count(*) = 0;
+    DROP TABLE {{ $files }};
     {{ end -}}
-    INSERT INTO {{ .Table }} ({{ .ColumnList }})
+    CREATE TABLE {{ $files }} {{ template "external" . }};
+    {{ if .Counted -}}
+    SELECT fail(format('the parts have %d rows, and the manifest {{ .Rows }}', count(*)))
+    FROM {{ $files }}{{ template "parts" . }}
+    HAVING count(*) <> {{ .Rows }};
+    {{ end -}}
+    {{ $into := .Table -}}
+    {{ if eq .IfExists "replace" }}{{ $into = .Sibling "_typejig" -}}
+    DROP TABLE IF EXISTS {{ $into }};
+    CREATE TABLE {{ $into }} (LIKE {{ .Table }});
+    {{ end -}}
+    INSERT INTO {{ $into }} ({{ .ColumnList }})
     SELECT{{ .SelectList }}
-    FROM {{ $files }};
+    FROM {{ $files }}{{ template "parts" . }};
+    {{ if eq .IfExists "replace" -}}
+    -- The table is empty between these two statements. If the second fails, run it again.
+    DELETE FROM {{ .Table }};
+    INSERT INTO {{ .Table }} SELECT * FROM {{ $into }};
+    DROP TABLE {{ $into }};
+    {{ end -}}
+    DROP TABLE {{ $files }};
 
   view: |
-    {{ $files := print (default "hive.default" .Options.files_schema) "." (identifier (.SiblingName "_files")) -}}
-    {{ template "files" . -}}
+    {{ $files := print (default "hive.default" .Options.files_schema) "." (identifier (.SharedName "_files")) -}}
+    {{ template "reach" . -}}
+    DROP TABLE IF EXISTS {{ $files }};
+    CREATE TABLE {{ $files }} {{ template "external" . }};
     CREATE {{ if eq .IfExists "replace" }}OR REPLACE {{ end }}VIEW {{ .Table }} AS
     SELECT
     {{- range $i, $c := .Columns }}{{ if $i }},{{ end }}
@@ -104,17 +134,28 @@ statements:
     {{- end }}
     FROM {{ $files }};
 
-  files: |
-    {{ if ne .Format "parquet" }}{{ fail "Trino is loaded from Parquet: set file_format: parquet" }}{{ end -}}
-    {{ $schema := default "hive.default" .Options.files_schema }}{{ $files := print $schema "." (identifier (.SiblingName "_files")) -}}
-    -- Without this, Hive rounds to milliseconds. A view's readers need it too, or hive.timestamp-precision in the catalog.
-    SET SESSION {{ first (splitList "." $schema) }}.timestamp_precision = 'MICROSECONDS';
-    DROP TABLE IF EXISTS {{ $files }};
-    CREATE TABLE {{ $files }} (
+  external: |-
+    (
     {{- range $i, $c := .Columns }}{{ if $i }},{{ end }}
       {{ .Column }} {{ .FileType }}
     {{- end }}
-    ) WITH (external_location = {{ literal .Folder }}, format = 'PARQUET');
+    ) WITH (external_location = {{ literal .Folder }}, format = 'PARQUET')
+  parts: |-
+    {{ with .Parts }}
+    WHERE regexp_extract("$path", '[^/]*$') IN ({{ range $i, $part := . }}{{ if $i }}, {{ end }}{{ literal . }}{{ end }})
+    {{- end }}
+  reach: |-
+    {{ if ne .Format "parquet" }}{{ fail "Trino is loaded from Parquet: set file_format: parquet" }}{{ end -}}
+    {{ if hasPrefix "azblob://" .Folder }}-- {{ template "unreachable" . }}
+    {{ end }}
+  unreachable: |-
+    {{ if hasPrefix "azblob://" .Folder }}Trino knows no azblob://: give --location abfss://CONTAINER@ACCOUNT.dfs.core.windows.net/PATH{{ end }}
+  # For a project's own load or view that reads TABLE_files.
+  files: |
+    {{ $files := print (default "hive.default" .Options.files_schema) "." (identifier (.SiblingName "_files")) -}}
+    {{ template "reach" . -}}
+    DROP TABLE IF EXISTS {{ $files }};
+    CREATE TABLE {{ $files }} {{ template "external" . }};
 
   # For typejig diff.
   rename_table: |
@@ -127,10 +168,15 @@ statements:
   rename_column: |
     ALTER TABLE {{ .Table }} RENAME COLUMN {{ .Old.Identifier }} TO {{ .New.Identifier }};
   alter_type: |
-    {{ if not (and .Widening (or (eq .New.TargetType "BIGINT") (eq .Old.TargetType "REAL") (and (eq .New.Type "decimal") (eq .Old.Type "decimal") (eq .Old.Scale .New.Scale)))) }}{{ fail "Iceberg only widens INTEGER, REAL and a decimal's precision" }}{{ end -}}
+    {{ range .Leaves }}{{ $pair := print .Old.SQLName " " .New.SQLName -}}
+    {{ $moreDigits := and (eq $pair "DECIMAL DECIMAL") (eq .Old.SQLScale .New.SQLScale) (gt .New.SQLSize .Old.SQLSize) -}}
+    {{ if not (or (eq $pair "INTEGER BIGINT" "REAL DOUBLE") $moreDigits) }}{{ fail "Iceberg only widens INTEGER, REAL and a decimal's precision" }}{{ end -}}
+    {{ if contains ".element" .Path }}{{ fail "a list's element keeps its type" }}{{ end -}}
+    {{ else }}{{ fail "its fields change" }}{{ end -}}
     ALTER TABLE {{ .Table }} ALTER COLUMN {{ .New.Identifier }} SET DATA TYPE {{ .New.TargetType }};
   alter_nullable: |
     {{ if not .New.Nullable }}{{ fail "there is no SET NOT NULL" }}{{ end -}}
+    {{ if le (atoi (default "434" .Options.version)) 434 }}{{ fail "434 has no DROP NOT NULL, and the table option version names no later one" }}{{ end -}}
     ALTER TABLE {{ .Table }} ALTER COLUMN {{ .New.Identifier }} DROP NOT NULL;
   alter_comment: |
     COMMENT ON COLUMN {{ .Table }}.{{ .New.Identifier }} IS {{ literal .New.Comment }};

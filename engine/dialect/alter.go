@@ -1,10 +1,6 @@
 package dialect
 
-import (
-	"errors"
-
-	"github.com/typejig/typejig/engine/internal/sandbox"
-)
+import "slices"
 
 // Alteration is one change to a table.
 type Alteration struct {
@@ -29,6 +25,44 @@ type alteration struct {
 	Widening bool
 }
 
+// leaf is a column, or a member at any depth, whose target type changes.
+type leaf struct {
+	// Path is quoted, and calls a list's element "element".
+	Path     string
+	Old, New *column
+}
+
+// Leaves are what changes within the column. There are none if its fields differ in number or in name.
+func (a alteration) Leaves() []leaf {
+	leaves, isAlike := leavesOf(a.New.Identifier, a.Old, a.New)
+	if !isAlike {
+		return nil
+	}
+	return leaves
+}
+
+func leavesOf(path string, old, now *column) (leaves []leaf, isAlike bool) {
+	sameName := func(a, b *column) bool { return a.Name == b.Name }
+	switch {
+	case !slices.EqualFunc(old.members(), now.members(), sameName):
+		return nil, false
+	case len(now.members()) == 0 && old.TargetType != now.TargetType:
+		return []leaf{{Path: path, Old: old, New: now}}, true
+	}
+	for i, member := range now.members() {
+		step := member.Identifier
+		if now.Elem != nil {
+			step = "element"
+		}
+		within, isAlike := leavesOf(path+"."+step, old.members()[i], member)
+		if !isAlike {
+			return nil, false
+		}
+		leaves = append(leaves, within...)
+	}
+	return leaves, true
+}
+
 // Alter renders a change that takes the table from an older plan to this one.
 func (p *Plan) Alter(old *Plan, a Alteration) (string, error) {
 	if len(p.Findings) > 0 {
@@ -45,7 +79,7 @@ func (p *Plan) Alter(old *Plan, a Alteration) (string, error) {
 		data.New = p.table.Columns[a.New]
 	}
 	sql, err := p.Dialect.render(a.Statement, data)
-	if refusal, ok := errors.AsType[sandbox.Refusal](err); ok {
+	if refusal := refusalIn(err); refusal != "" {
 		return "", NotInPlace(refusal)
 	}
 	return sql, err

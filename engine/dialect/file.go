@@ -37,6 +37,13 @@ type identifierRules struct {
 	LengthInBytes  *bool             `yaml:"length_in_bytes"`
 	Forbidden      *yamlfile.Text    `yaml:"forbidden"`
 	ForbiddenTable *yamlfile.Text    `yaml:"forbidden_table"`
+	Doubtful       *doubtfulNames    `yaml:"doubtful"`
+}
+
+// doubtfulNames are those of columns that a target takes, but may not load rightly.
+type doubtfulNames struct {
+	Pattern yamlfile.Text `yaml:"pattern"`
+	Note    string        `yaml:"note"`
 }
 
 type literalRules struct {
@@ -99,6 +106,7 @@ func (f file) over(base file) file {
 	ids.LengthInBytes = cmp.Or(ids.LengthInBytes, baseIDs.LengthInBytes)
 	ids.Forbidden = cmp.Or(ids.Forbidden, baseIDs.Forbidden)
 	ids.ForbiddenTable = cmp.Or(ids.ForbiddenTable, baseIDs.ForbiddenTable)
+	ids.Doubtful = cmp.Or(ids.Doubtful, baseIDs.Doubtful)
 	f.Literals.Prefix = cmp.Or(f.Literals.Prefix, base.Literals.Prefix)
 	if f.Literals.Escapes == nil {
 		f.Literals.Escapes = base.Literals.Escapes

@@ -18,6 +18,9 @@ func (p *Plan) checkColumnName(c *column) {
 	if refusal := p.table.names.column.refusal(c.Name); refusal != "" {
 		c.Status = Fail
 		c.addNote(refusal + ": set rename")
+	} else if names := p.table.names; names.doubtful != nil && names.doubtful.MatchString(c.Name) {
+		c.Status, c.risky = c.Status.Worst(Warn), true
+		c.addNote(names.doubt)
 	}
 }
 

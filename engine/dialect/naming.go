@@ -47,6 +47,9 @@ type naming struct {
 	escapeLiteral *strings.Replacer
 	letterCase    Case
 	column, table nameLimit
+	// doubtful may be nil.
+	doubtful *regexp.Regexp
+	doubt    string
 }
 
 type nameLimit struct {
@@ -68,6 +71,12 @@ func newNaming(ids identifierRules, literals literalRules) (n naming, err error)
 	if n.column, err = newNameLimit(ids.MaxLength, ids.LengthInBytes, ids.Forbidden); err != nil {
 		return n, err
 	}
+	if ids.Doubtful != nil {
+		n.doubt = ids.Doubtful.Note
+		if n.doubtful, err = compilePattern(ids.Doubtful.Pattern); err != nil {
+			return n, err
+		}
+	}
 	n.table, err = newNameLimit(cmp.Or(ids.MaxTableLength, ids.MaxLength), ids.LengthInBytes, ids.ForbiddenTable)
 	return n, err
 }
@@ -84,12 +93,19 @@ func newEscaper(escapes map[string]string, closing string) *strings.Replacer {
 
 func newNameLimit(maxLength *int, inBytes *bool, forbidden *yamlfile.Text) (limit nameLimit, err error) {
 	limit = nameLimit{maxLength: valueOf(maxLength), inBytes: valueOf(inBytes)}
-	if pattern := valueOf(forbidden); pattern.Value != "" {
-		if limit.forbidden, err = regexp.Compile(pattern.Value); err != nil {
-			return limit, fmt.Errorf("%s: %w", pattern.Position, err)
-		}
+	limit.forbidden, err = compilePattern(valueOf(forbidden))
+	return limit, err
+}
+
+// compilePattern returns nil for one that is empty.
+func compilePattern(pattern yamlfile.Text) (compiled *regexp.Regexp, err error) {
+	if pattern.Value == "" {
+		return nil, nil
 	}
-	return limit, nil
+	if compiled, err = regexp.Compile(pattern.Value); err != nil {
+		return nil, fmt.Errorf("%s: %w", pattern.Position, err)
+	}
+	return compiled, nil
 }
 
 func (n naming) quote(name string) string { return n.open + n.escape.Replace(name) + n.close }

@@ -1,11 +1,15 @@
 package dialect
 
 import (
+	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
+	"github.com/typejig/typejig/engine/internal/sandbox"
 	"github.com/typejig/typejig/engine/schema"
 	"github.com/typejig/typejig/internal/suggest"
 )
@@ -31,17 +35,15 @@ type Table struct {
 	// Options are the template's table_options, as SQL.
 	Options map[string]string
 	Files   Files
+	// Source, if set, stands for that of the layout, as for one that is read back from an export's files.
+	Source *Source
 }
 
-// Files says where a table's data lies.
-type Files struct {
-	// Folder is the path or URI of the folder that holds the parts.
-	Folder string
-	// Format is "parquet" (the default) or "csv".
-	Format      string
-	Compression string
-	// Extension ends each part's name: ".parquet" by default.
-	Extension string
+// Source names what a table was read from.
+type Source struct {
+	Schema, Table string
+	// Columns has the source's name for each column of the layout.
+	Columns []string
 }
 
 // Statement names a template in a dialect's statements section.
@@ -76,7 +78,10 @@ func (d *Dialect) Plan(t Table) (*Plan, error) {
 		return nil, err
 	}
 	p := &Plan{Dialect: d, table: d.newTable(t)}
-	for _, m := range t.Layout.Columns {
+	for i, m := range t.Layout.Columns {
+		if t.Source != nil {
+			m.Source.Name = t.Source.Columns[i]
+		}
 		c, err := p.newColumn(m, slices.Contains(t.Layout.PrimaryKey, m.Name), 0)
 		if err != nil {
 			return nil, err
@@ -115,7 +120,7 @@ func (d *Dialect) CheckSettings(t Table) error {
 
 func (p *Plan) newColumn(m schema.Mapping, primaryKey bool, depth int) (*column, error) {
 	names := p.table.names
-	c := &column{FileName: m.Name, Column: names.quote(m.Name), Comment: m.Comment}
+	c := &column{FileName: m.Name, Column: names.quote(m.Name), SourceName: m.Source.Name, Comment: m.Comment}
 	c.typeEnv = typeEnv{
 		Name: m.Name, Type: string(m.Type.Kind), Native: m.Source.Native, Length: m.Type.Length,
 		Precision: m.Type.Precision, Scale: m.Type.Scale, Nullable: m.Nullable, PrimaryKey: primaryKey,
@@ -193,7 +198,9 @@ func (p *Plan) Render(statement Statement) (string, error) {
 	if len(p.Findings) > 0 {
 		return "", fmt.Errorf("%s cannot take the table %q: %s", p.Dialect.Name, p.table.Name, p.Findings[0])
 	}
-	return p.Dialect.render(statement, p.table)
+	data := p.table
+	data.ForView = statement == View
+	return p.Dialect.render(statement, data)
 }
 
 // Has reports whether the template has a statement.
@@ -204,5 +211,13 @@ func (d *Dialect) render(statement Statement, data any) (string, error) {
 		return "", fmt.Errorf("the %s template has no %q under statements", d.Name, statement)
 	}
 	sql, err := d.statements.Render(string(statement), data)
-	return strings.TrimSpace(sql) + "\n", err
+	return leadingBlankLines.ReplaceAllString(strings.TrimRightFunc(sql, unicode.IsSpace), "") + "\n", err
+}
+
+var leadingBlankLines = regexp.MustCompile(`^\s*\n`)
+
+// refusalIn returns what a template has said by calling fail, if that is the error.
+func refusalIn(err error) string {
+	refusal, _ := errors.AsType[sandbox.Refusal](err)
+	return string(refusal)
 }

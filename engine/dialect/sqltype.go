@@ -34,6 +34,29 @@ func sqlName(sqlType string) string {
 	return strings.ToUpper(strings.Join(strings.Fields(sqlSizes.ReplaceAllString(sqlType, " ")), " "))
 }
 
+func sizesOf(sqlType string) (size, scale int, isSized bool) {
+	sizes := sqlSizes.FindStringSubmatch(sqlType)
+	if sizes == nil {
+		return 0, 0, false
+	}
+	size, _ = strconv.Atoi(sizes[1])
+	scale, _ = strconv.Atoi(sizes[2])
+	return size, scale, true
+}
+
+// SQLName, SQLSize and SQLScale are the parts of TargetType, as a condition under sql_types has them.
+func (c *column) SQLName() string { return sqlName(c.TargetType) }
+
+func (c *column) SQLSize() int {
+	size, _, _ := sizesOf(c.TargetType)
+	return size
+}
+
+func (c *column) SQLScale() int {
+	_, scale, _ := sizesOf(c.TargetType)
+	return scale
+}
+
 // holds reports whether the template shows that an SQL type holds every value
 // of a resolved column.
 func (d *Dialect) holds(sqlType string, c *column) (bool, error) {
@@ -50,11 +73,7 @@ func (d *Dialect) holds(sqlType string, c *column) (bool, error) {
 		Name:      sqlName(sqlType),
 		Target:    sqlName(c.TargetType),
 	}
-	if sizes := sqlSizes.FindStringSubmatch(sqlType); sizes != nil {
-		env.Sized = true
-		env.Size, _ = strconv.Atoi(sizes[1])
-		env.SQLScale, _ = strconv.Atoi(sizes[2])
-	}
+	env.Size, env.SQLScale, env.Sized = sizesOf(sqlType)
 	for _, condition := range d.sqlTypes {
 		if holds, err := condition.Holds(&env); holds || err != nil {
 			return holds, err

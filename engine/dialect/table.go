@@ -2,7 +2,10 @@ package dialect
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
+
+	"github.com/typejig/typejig/engine/internal/sandbox"
 )
 
 // table is what statement templates see.
@@ -19,6 +22,11 @@ type table struct {
 	Files
 	// Glob matches the parts.
 	Glob string
+	contents
+	// ForView is set while a view is rendered.
+	ForView bool
+	// SourceSchema and SourceTable name what the rows were read from.
+	SourceSchema, SourceTable string
 
 	names naming
 }
@@ -36,6 +44,16 @@ func (t table) SiblingName(suffix string) string {
 	return strings.ToValidUTF8(limit.cut(t.Name), "") + t.names.letterCase.apply(suffix)
 }
 
+var notWord = regexp.MustCompile(`\W`)
+
+// SharedName is SiblingName for a schema that holds the helpers of many. It differs for each schema and folder.
+func (t table) SharedName(suffix string) string {
+	const readable = 40
+	name := notWord.ReplaceAllString(t.Name, "_")
+	name = name[:min(len(name), readable)] + sandbox.HashSuffix(t.Table+"\x00"+t.Folder)
+	return t.names.letterCase.apply(name + suffix)
+}
+
 func (t table) qualify(name string) string {
 	if t.Schema == "" {
 		return t.names.quote(name)
@@ -49,6 +67,10 @@ func (d *Dialect) newTable(t Table) table {
 	view := table{
 		Name: names.letterCase.apply(t.Name), SchemaName: t.Schema, Comment: t.Layout.Source.Comment,
 		IfExists: string(cmp.Or(t.IfExists, FailIfExists)), Options: t.Options, Files: t.Files, names: names,
+	}
+	view.SourceSchema, view.SourceTable = t.Layout.Source.Schema, t.Layout.Source.Name
+	if t.Source != nil {
+		view.SourceSchema, view.SourceTable = t.Source.Schema, t.Source.Table
 	}
 	if t.Schema != "" {
 		parts := strings.Split(t.Schema, ".")

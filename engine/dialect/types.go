@@ -89,6 +89,7 @@ type column struct {
 	Identifier string
 	// Column is the quoted name in the file, and FileName the same unquoted.
 	Column, FileName string
+	SourceName       string
 	Comment          string
 	Elem             *column
 	Fields           []*column

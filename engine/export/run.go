@@ -11,6 +11,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/typejig/typejig/engine/dialect"
 	"github.com/typejig/typejig/engine/schema"
 	"github.com/typejig/typejig/internal/grace"
 )
@@ -28,7 +29,9 @@ type Job struct {
 	PartSize int64
 	// Scripts are files to put beside the manifests, by name.
 	Scripts map[string]string
-	Workers int
+	// LoadPlans each give a further script, which knows the parts and their rows.
+	LoadPlans []*dialect.Plan
+	Workers   int
 	// Resume goes on from a checkpoint, and skips an export that is finished.
 	Resume bool
 	// Validate reads the parts back, and counts the source's rows, before the export replaces the last.

@@ -3,21 +3,34 @@ package export
 import (
 	"context"
 	"maps"
+	"path"
 	"slices"
 )
 
 // sidecars returns the files that lie beside the manifest, by name.
-func (job *Job) sidecars() (map[string]string, error) {
+func (job *Job) sidecars(manifest *Manifest) (map[string]string, error) {
 	job.Types.Version = formatVersion
 	types, err := marshal(job.Types)
+	if err != nil {
+		return nil, err
+	}
 	files := map[string]string{typeManifestFile: string(types)}
 	maps.Copy(files, job.Scripts)
-	return files, err
+	parts := make([]string, len(manifest.Parts))
+	for i, part := range manifest.Parts {
+		parts[i] = path.Base(part.Path)
+	}
+	for _, plan := range job.LoadPlans {
+		if files["load."+plan.Dialect.Name+".sql"], err = plan.LoadScript(parts, manifest.Rows); err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
 }
 
 // stageManifest writes the sidecars and then the pending manifest, after which the export can only go forward.
 func (job *Job) stageManifest(ctx context.Context, manifest *Manifest) error {
-	files, err := job.sidecars()
+	files, err := job.sidecars(manifest)
 	if err != nil {
 		return err
 	}
@@ -45,7 +58,7 @@ func (job *Job) stageManifest(ctx context.Context, manifest *Manifest) error {
 // refreshSidecars gives a finished export the job's scripts and settings. It goes through a promotion that moves
 // no part, so that readers see the old files or the new.
 func (job *Job) refreshSidecars(ctx context.Context, manifest *Manifest) error {
-	files, err := job.sidecars()
+	files, err := job.sidecars(manifest)
 	if err != nil {
 		return err
 	}

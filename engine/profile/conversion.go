@@ -124,7 +124,7 @@ func (c *column) checkRewritten(m schema.Mapping) {
 	// Each of these can also be what one row has made of whole numbers or dates.
 	dependsOnRows := []schema.Kind{schema.Decimal, schema.Float64, schema.Timestamp}
 	if via := m.Conversion.Via; c.redactsInferred() && via != nil && slices.Contains(dependsOnRows, via.Kind) {
-		message := fmt.Sprintf("its type is inferred as %s, so other rows decide how a value is spelled for its hash", via)
+		message := fmt.Sprintf("its type is inferred as %s, so other rows decide what text is hashed", via)
 		c.warn(c.by["redact"], "native_type", message, "give it a type, or type: string to hash it as it is written")
 	}
 }

@@ -107,7 +107,8 @@ func parse(fileName string, data []byte, kinds []schema.SourceKind) (*Profile, e
 	}
 	for _, written := range []*yamlfile.Text{f.TargetTable, f.TargetSchema} {
 		if written != nil && strings.Contains(written.Value, "${") {
-			p.faultsAt(written.Position).fail("bad_template", "a profile reads no variable", "set it in the project file")
+			const fix = "set it in the project file"
+			p.faultsAt(written.Position).fail("bad_template", "a profile reads no variable", fix)
 		}
 	}
 	p.naming = compileNaming(name, f.TargetTable, f.TargetSchema, &p.Findings)

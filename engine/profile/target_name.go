@@ -51,7 +51,7 @@ func compileName(key string, written *yamlfile.Text, findings *[]schema.Finding)
 	if written == nil {
 		return nil
 	}
-	templates, err := sandbox.ParseName(key, written.Value)
+	templates, err := sandbox.ParseName(key, strings.TrimSuffix(written.Value, "\n")) // as a YAML block ends
 	if err == nil {
 		_, err = templates.Render(key, tableFacts{Table: "name", Name: "name", TargetTable: "name"})
 	}
@@ -109,7 +109,6 @@ func (r *resolver) renderName(t *nameTemplate, seen tableFacts, soFar string) st
 		return soFar
 	}
 	name, err := t.templates.Render(t.key, seen)
-	name = strings.TrimSuffix(name, "\n") // as a block of YAML ends
 	switch {
 	case err != nil:
 		r.report(t.at, "").fail("bad_template", t.key+": "+err.Error(), "")

@@ -142,6 +142,7 @@ func (d *destination) run(ctx context.Context, request loadRequest, outcome *Loa
 	}
 	table := p.targetTable(d.dialect, finished.Types, finished.Types.Layout(), manifest.Encoding)
 	table.Files.Folder = osfile.Absolute(held.Path) + "/" + export.DataFolder
+	table.Source = sourceOf(finished)
 	planned, err := d.plan(table, manifest.Encoding)
 	if err != nil {
 		return err
@@ -167,6 +168,17 @@ func (d *destination) run(ctx context.Context, request loadRequest, outcome *Loa
 		Warn:      func(message string) { p.warn(request.name, "%s", message) },
 	})
 	return err
+}
+
+func sourceOf(finished *export.Finished) *dialect.Source {
+	source := &dialect.Source{Table: finished.Types.Name}
+	if origin := finished.Manifest.Source; origin != nil && origin.Table != "" {
+		source.Schema, source.Table = origin.Schema, origin.Table
+	}
+	for _, c := range finished.Types.Columns {
+		source.Columns = append(source.Columns, c.SourceName)
+	}
+	return source
 }
 
 // claim refuses a second export for one table, where it would replace the first, or where only their own schemas

@@ -102,6 +102,11 @@ func (d *Description) resolve(wanted resolution) ([]*Export, error) {
 		if !wanted.ignoresKey && wanted.use != Offline {
 			d.project.checkRedactKey(r, &found)
 		}
+		for _, plan := range x.plans {
+			if wanted.isReview {
+				found.add(plan.CheckLoad()...)
+			}
+		}
 		exports[i].complete(x, slices.Concat(r.result.Findings, found))
 	}
 	d.project.checkTargetTables(exports)

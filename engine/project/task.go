@@ -71,7 +71,8 @@ func (run *exportRun) admit(e *Export) (err error) {
 func (run *exportRun) rivalInAnotherShard(e *Export) string {
 	if run.tablesOfOthers == nil {
 		run.tablesOfOthers = map[string]string{}
-		for _, s := range keep(run.all, func(s *selected) bool { return s.standing == listed && !run.shard.has(s.name) }) {
+		isAnothers := func(s *selected) bool { return s.standing == listed && !run.shard.has(s.name) }
+		for _, s := range keep(run.all, isAnothers) {
 			run.tablesOfOthers[strings.ToLower(run.targetNameOf(s))] = s.name
 		}
 	}
@@ -85,15 +86,15 @@ func (run *exportRun) newJob(x *planned, folder export.Folder) (job export.Job, 
 		Types: x.types, Folder: folder, Encoding: x.encoding, Format: format.Format, PartSize: x.partSize,
 		Resume: run.Resume, RunID: run.RunID, Validate: run.Validate, MinRows: x.minRows,
 		DefaultRunID: run.id, StartedAt: run.startedAt,
-		Scripts:  map[string]string{},
-		Progress: func(rows int64) { run.onEvent(Progress{Rows: rows}) },
-		Warn:     func(message string) { run.warn(x.name, "%s", message) },
+		LoadPlans: x.plans,
+		Progress:  func(rows int64) { run.onEvent(Progress{Rows: rows}) },
+		Warn:      func(message string) { run.warn(x.name, "%s", message) },
 	}
 	if isInFile := x.database != nil && serverurl.Scheme(x.source) == ""; isInFile {
 		job.Source = osfile.Absolute(x.source) // so that no retry goes on in another folder's file of that name
 	}
-	for _, plan := range x.plans {
-		if job.Scripts[fmt.Sprintf("load.%s.sql", plan.Dialect.Name)], err = plan.Render(dialect.Load); err != nil {
+	for _, plan := range x.plans { // a template's fault must show before any row is read
+		if _, err := plan.LoadScript([]string{"part" + x.encoding.Extension()}, 1); err != nil {
 			return job, err
 		}
 	}

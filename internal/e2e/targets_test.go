@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
@@ -68,6 +69,10 @@ func readTypes(t *testing.T, folder, name string) (types export.TypeManifest) {
 func (f *fixture) run(args ...string) string {
 	for _, column := range strings.Fields(unfit[f.target]) {
 		args = append(args, "--column", column)
+	}
+	if f.target == "bigquery" { // its views take only plain names
+		write(f.t, filepath.Join(f.folder, "plain.yaml"), `rules: [{match: {name: "it's"}, target: {rename: its}}]`)
+		args = append(args, "--profile", "plain.yaml")
 	}
 	return typejig(f.t, f.folder, append(args, "--target", f.target)...)
 }
@@ -187,6 +192,33 @@ func TestSparkTarget(t *testing.T) {
 	f.compareAutoload(strings.Join(described, "\n"), "\t")
 }
 
+func TestTrinoTarget(t *testing.T) {
+	f := newFixture(t, "trino")
+	loaded, viewed := trinoSchema(t), trinoSchema(t)
+	script := func(args ...string) string {
+		return f.run(append([]string{"plan-load", "--location", "file://" + f.folder + "/out"}, args...)...)
+	}
+	values := func(schema string) string {
+		const query = "SELECT %[2]s, typeof(%[1]s), %[1]s FROM SCHEMA.every ORDER BY id"
+		return strings.ReplaceAll(f.eachColumn(`"`, query), "SCHEMA", schema)
+	}
+	var loads string
+	for _, ifExists := range []string{"fail", "append", "replace"} {
+		loads += script("--schema", loaded, "--if-exists", ifExists)
+	}
+	views := script("--schema", viewed, "--view") + script("--schema", viewed, "--view", "--if-exists", "replace")
+	f.compareResults(testenv.Trino(t, loads, values(loaded), views, values(viewed)))
+}
+
+// trinoSchema makes a schema in the Iceberg catalog.
+func trinoSchema(t *testing.T) string {
+	name := "iceberg.s" + strings.ToLower(rand.Text())
+	if result := testenv.Trino(t, "CREATE SCHEMA "+name)[0]; result != "" {
+		t.Fatal(result)
+	}
+	return name
+}
+
 func TestServerTargets(t *testing.T) {
 	const (
 		postgresValues = "SELECT %[2]s, min(pg_typeof(%[1]s)::text), json_agg(%[1]s::text ORDER BY id) FROM shop.every"
@@ -263,7 +295,6 @@ var sqlglotNames = map[string]string{
 	"snowflake":  "snowflake",
 	"redshift":   "redshift",
 	"databricks": "databricks",
-	"trino":      "trino",
 	"sqlserver":  "tsql",
 }
 

@@ -57,6 +57,20 @@ func (d *Database) Exec(t testing.TB, script string) {
 	}
 }
 
+// Try runs a script in a session of its own, and returns the rows of a lone SELECT, or "error: ...".
+func (d *Database) Try(t testing.TB, script string) string {
+	t.Helper()
+	if strings.HasPrefix(script, "SELECT") {
+		return d.Text(t, script)
+	}
+	other := d.connect()
+	defer other.Close()
+	if err := other.exec(t.Context(), script); err != nil {
+		return "error: " + err.Error()
+	}
+	return ""
+}
+
 // Start runs a script in a session of its own, and returns at once. The test waits for it before it ends.
 func (d *Database) Start(t testing.TB, script string) {
 	other := d.connect()

@@ -19,7 +19,9 @@ def run(script):
     try:
         for statement in re.split(r";$", script, flags=re.M):
             if statement.strip():
-                rows += ["\t".join(map(str, row)) for row in spark.sql(statement).collect()]
+                result = spark.sql(statement).collect()
+                if not statement.strip().startswith("SET "):
+                    rows += ["\t".join(map(str, row)) for row in result]
     except Exception as error:
         return "error: " + str(error)
     return "\n".join(rows)

@@ -24,16 +24,28 @@ import (
 // separated by "|", NULL is shown as NULL, and the time zone is UTC.
 func DuckDB(t testing.TB, databaseFile, script string) string {
 	t.Helper()
-	args := []string{
-		"-init", os.DevNull, "-batch", "-bail",
-		"-list", "-noheader", "-nullvalue", "NULL", "-cmd", "SET TimeZone = 'UTC'",
+	return run(t, duckDB(t, databaseFile, script, "-bail"), script)
+}
+
+// DuckDBGoingOn is DuckDB as the CLI runs by default, past any error. It then returns "error: ...".
+func DuckDBGoingOn(t testing.TB, databaseFile, script string) string {
+	t.Helper()
+	out, err := duckDB(t, databaseFile, script).CombinedOutput()
+	if err != nil {
+		return "error: " + string(out)
 	}
+	return strings.TrimSuffix(string(out), "\n")
+}
+
+func duckDB(t testing.TB, databaseFile, script string, args ...string) *exec.Cmd {
+	args = append(args,
+		"-init", os.DevNull, "-batch", "-list", "-noheader", "-nullvalue", "NULL", "-cmd", "SET TimeZone = 'UTC'")
 	if databaseFile != "" {
 		args = append(args, databaseFile)
 	}
 	cmd := exec.Command(lookup(t, "TYPEJIG_TEST_DUCKDB", "duckdb"), args...)
 	cmd.Stdin = strings.NewReader(script)
-	return run(t, cmd, script)
+	return cmd
 }
 
 // Python runs script, with args as sys.argv[1:], in a Python that has pyarrow

@@ -13,7 +13,7 @@ CREATE TABLE IF NOT EXISTS `shop`.`every` (
   `long` BIGNUMERIC(35,2),
   `wide` STRING,
   `order` STRING(2),
-  `it's` STRING,
+  `its` STRING,
   `bytes` BYTES,
   `day` DATE,
   `clock` TIME,
@@ -32,11 +32,12 @@ PARTITION BY DATE(instant)
 CLUSTER BY id, size
 OPTIONS (description = 'Ann\'s "table"');
 LOAD DATA OVERWRITE `shop`.`every_typejig`
-FROM FILES (format = 'PARQUET', uris = ['gs://lake/raw/every/data/*.parquet'],
+FROM FILES (format = 'PARQUET', uris = ['gs://lake/raw/every/data/part-00000.parquet'],
   enable_list_inference = true, decimal_target_types = ['NUMERIC', 'BIGNUMERIC']);
+ASSERT (SELECT COUNT(*) FROM `shop`.`every_typejig`) = 3 AS 'the parts do not have the 3 rows of the manifest';
 BEGIN TRANSACTION;
 TRUNCATE TABLE `shop`.`every`;
-INSERT INTO `shop`.`every` (`id`, `flag`, `i8`, `i16`, `i64`, `u64`, `f32`, `f64`, `odd`, `price`, `fine`, `long`, `wide`, `order`, `it's`, `bytes`, `day`, `clock`, `wall`, `instant`, `span`, `doc`, `uid`, `size`, `ints`, `uids`, `nested`)
+INSERT INTO `shop`.`every` (`id`, `flag`, `i8`, `i16`, `i64`, `u64`, `f32`, `f64`, `odd`, `price`, `fine`, `long`, `wide`, `order`, `its`, `bytes`, `day`, `clock`, `wall`, `instant`, `span`, `doc`, `uid`, `size`, `ints`, `uids`, `nested`)
 SELECT
   `id`,
   `flag`,
@@ -52,7 +53,7 @@ SELECT
   `long`,
   `wide`,
   `order`,
-  `it's`,
+  `its`,
   `bytes`,
   `day`,
   `clock`,
@@ -88,7 +89,7 @@ SELECT
   `long` AS `long`,
   `wide` AS `wide`,
   `order` AS `order`,
-  `it's` AS `it's`,
+  `its` AS `its`,
   `bytes` AS `bytes`,
   `day` AS `day`,
   `clock` AS `clock`,

@@ -34,8 +34,16 @@ ENGINE = MergeTree
 PARTITION BY (id % 2)
 ORDER BY (`id`)
 COMMENT 'Ann''s "table"';
+SELECT throwIf(count() > 0, 'the table has a column that takes no NULL, and that the files lack: see typejig diff')
+FROM system.columns
+WHERE database = 'shop' AND table = 'every' AND default_kind = '' AND NOT match(type, 'Nullable|^(Array|Tuple|Map)')
+  AND name NOT IN ('id', 'flag', 'i8', 'i16', 'i64', 'u64', 'f32', 'f64', 'odd', 'price', 'fine', 'long', 'wide', 'order', 'it''s', 'bytes', 'day', 'clock', 'wall', 'instant', 'span', 'doc', 'uid', 'size', 'ints', 'uids', 'nested') FORMAT Null;
+SELECT throwIf(count() != 3, 'the parts do not have the 3 rows of the manifest')
+FROM file('/out/every/data/part-00000.parquet', 'Parquet', '`id` Int32, `flag` Bool, `i8` Nullable(Int8), `i16` Nullable(Int16), `i64` Nullable(Int64), `u64` Nullable(UInt64), `f32` Nullable(Float32), `f64` Nullable(Float64), `odd` Nullable(Float64), `price` Nullable(Decimal(18, 2)), `fine` Nullable(Decimal(38, 9)), `long` Nullable(Decimal(35, 2)), `wide` Nullable(Decimal(50, 2)), `order` Nullable(String), `it''s` Nullable(String), `bytes` Nullable(String), `day` Nullable(Date32), `clock` Nullable(DateTime64(6, ''UTC'')), `wall` Nullable(DateTime64(6, ''UTC'')), `instant` Nullable(DateTime64(6, ''UTC'')), `span` Nullable(String), `doc` Nullable(String), `uid` Nullable(UUID), `size` Nullable(String), `ints` Array(Nullable(Int32)), `uids` Array(Nullable(UUID)), `nested` Tuple(`a` Nullable(UUID), `at` Nullable(DateTime64(6, ''UTC'')), `tags` Array(Tuple(`k` Nullable(Decimal(5, 2)))))')
+SETTINGS input_format_parquet_enable_json_parsing = 0, use_hive_partitioning = 0, date_time_overflow_behavior = 'throw',
+  input_format_parquet_allow_missing_columns = 0 FORMAT Null;
 CREATE OR REPLACE TABLE `shop`.`every_typejig` AS `shop`.`every`;
-INSERT INTO `shop`.`every_typejig` (`id`, `flag`, `i8`, `i16`, `i64`, `u64`, `f32`, `f64`, `odd`, `price`, `fine`, `long`, `wide`, `order`, `it's`, `bytes`, `day`, `clock`, `wall`, `instant`, `span`, `doc`, `uid`, `size`, `ints`, `uids`, `nested`)
+INSERT INTO `shop`.`every_typejig` (`id`, `flag`, `i8`, `i16`, `i64`, `u64`, `f32`, `f64`, `odd`, `price`, `fine`, `long`, `wide`, `order`, `it's`, `bytes`, `day`, `clock`, `wall`, `instant`, `span`, `doc`, `uid`, `size`, `ints`, `uids`, `nested`) SETTINGS insert_null_as_default = 0
 SELECT
   `id`,
   `flag`,
@@ -64,8 +72,10 @@ SELECT
   `ints`,
   `uids`,
   `nested`
-FROM file('/out/every/data/*.parquet', 'Parquet', '`id` Int32, `flag` Bool, `i8` Nullable(Int8), `i16` Nullable(Int16), `i64` Nullable(Int64), `u64` Nullable(UInt64), `f32` Nullable(Float32), `f64` Nullable(Float64), `odd` Nullable(Float64), `price` Nullable(Decimal(18, 2)), `fine` Nullable(Decimal(38, 9)), `long` Nullable(Decimal(35, 2)), `wide` Nullable(Decimal(50, 2)), `order` Nullable(String), `it''s` Nullable(String), `bytes` Nullable(String), `day` Nullable(Date32), `clock` Nullable(DateTime64(6, ''UTC'')), `wall` Nullable(DateTime64(6, ''UTC'')), `instant` Nullable(DateTime64(6, ''UTC'')), `span` Nullable(String), `doc` Nullable(String), `uid` Nullable(UUID), `size` Nullable(String), `ints` Array(Nullable(Int32)), `uids` Array(Nullable(UUID)), `nested` Tuple(`a` Nullable(UUID), `at` Nullable(DateTime64(6, ''UTC'')), `tags` Array(Tuple(`k` Nullable(Decimal(5, 2)))))')
-SETTINGS input_format_parquet_enable_json_parsing = 0, use_hive_partitioning = 0, date_time_overflow_behavior = 'throw';
+FROM file('/out/every/data/part-00000.parquet', 'Parquet', '`id` Int32, `flag` Bool, `i8` Nullable(Int8), `i16` Nullable(Int16), `i64` Nullable(Int64), `u64` Nullable(UInt64), `f32` Nullable(Float32), `f64` Nullable(Float64), `odd` Nullable(Float64), `price` Nullable(Decimal(18, 2)), `fine` Nullable(Decimal(38, 9)), `long` Nullable(Decimal(35, 2)), `wide` Nullable(Decimal(50, 2)), `order` Nullable(String), `it''s` Nullable(String), `bytes` Nullable(String), `day` Nullable(Date32), `clock` Nullable(DateTime64(6, ''UTC'')), `wall` Nullable(DateTime64(6, ''UTC'')), `instant` Nullable(DateTime64(6, ''UTC'')), `span` Nullable(String), `doc` Nullable(String), `uid` Nullable(UUID), `size` Nullable(String), `ints` Array(Nullable(Int32)), `uids` Array(Nullable(UUID)), `nested` Tuple(`a` Nullable(UUID), `at` Nullable(DateTime64(6, ''UTC'')), `tags` Array(Tuple(`k` Nullable(Decimal(5, 2)))))')
+SETTINGS input_format_parquet_enable_json_parsing = 0, use_hive_partitioning = 0, date_time_overflow_behavior = 'throw',
+  input_format_parquet_allow_missing_columns = 0;
+SELECT throwIf(count() != 3, 'the parts have changed meanwhile') FROM `shop`.`every_typejig` FORMAT Null;
 EXCHANGE TABLES `shop`.`every_typejig` AND `shop`.`every`;
 DROP TABLE `shop`.`every_typejig`;
 
@@ -101,4 +111,5 @@ SELECT
   CAST(`uids` AS Array(Nullable(UUID))) AS `uids`,
   CAST(`nested` AS Tuple(`a` Nullable(UUID), `at` Nullable(DateTime64(6, 'UTC')), `tags` Array(Tuple(`k` Nullable(Decimal(5, 2)))))) AS `nested`
 FROM file('/out/every/data/*.parquet', 'Parquet', '`id` Int32, `flag` Bool, `i8` Nullable(Int8), `i16` Nullable(Int16), `i64` Nullable(Int64), `u64` Nullable(UInt64), `f32` Nullable(Float32), `f64` Nullable(Float64), `odd` Nullable(Float64), `price` Nullable(Decimal(18, 2)), `fine` Nullable(Decimal(38, 9)), `long` Nullable(Decimal(35, 2)), `wide` Nullable(Decimal(50, 2)), `order` Nullable(String), `it''s` Nullable(String), `bytes` Nullable(String), `day` Nullable(Date32), `clock` Nullable(DateTime64(6, ''UTC'')), `wall` Nullable(DateTime64(6, ''UTC'')), `instant` Nullable(DateTime64(6, ''UTC'')), `span` Nullable(String), `doc` Nullable(String), `uid` Nullable(UUID), `size` Nullable(String), `ints` Array(Nullable(Int32)), `uids` Array(Nullable(UUID)), `nested` Tuple(`a` Nullable(UUID), `at` Nullable(DateTime64(6, ''UTC'')), `tags` Array(Tuple(`k` Nullable(Decimal(5, 2)))))')
-SETTINGS input_format_parquet_enable_json_parsing = 0, use_hive_partitioning = 0, date_time_overflow_behavior = 'throw';
+SETTINGS input_format_parquet_enable_json_parsing = 0, use_hive_partitioning = 0, date_time_overflow_behavior = 'throw',
+  input_format_parquet_allow_missing_columns = 0;

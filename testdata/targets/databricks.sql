@@ -60,7 +60,9 @@ CREATE OR REPLACE TEMPORARY VIEW typejig_files AS SELECT
   `ints`,
   `uids`,
   `nested`
-FROM read_files('s3://lake/raw/every/data/*.parquet', format => 'parquet');
+FROM read_files('s3://lake/raw/every/data/part-00000.parquet', format => 'parquet', datetimeRebaseMode => 'CORRECTED');
+SELECT raise_error(format_string('the parts have %d rows, and the manifest 3', counted))
+FROM (SELECT count(*) AS counted FROM typejig_files) WHERE counted <> 3;
 INSERT OVERWRITE TABLE `main`.`shop`.`every` (`id`, `flag`, `i8`, `i16`, `i64`, `u64`, `f32`, `f64`, `odd`, `price`, `fine`, `long`, `wide`, `order`, `it's`, `bytes`, `day`, `clock`, `wall`, `instant`, `span`, `doc`, `uid`, `size`, `ints`, `uids`, `nested`)
 SELECT
   `id`,
@@ -122,4 +124,4 @@ CREATE VIEW `viewed`.`every` AS SELECT
   `ints`,
   `uids`,
   `nested`
-FROM read_files('s3://lake/raw/every/data/*.parquet', format => 'parquet');
+FROM read_files('s3://lake/raw/every/data/*.parquet', format => 'parquet', datetimeRebaseMode => 'CORRECTED');

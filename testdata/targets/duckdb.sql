@@ -1,4 +1,8 @@
 BEGIN;
+SET VARIABLE typejig_checked = (
+  SELECT error('the parts have ' || count(*) || ' rows, and the manifest 3')
+  FROM read_parquet(['/out/every/data/part-00000.parquet'], hive_partitioning = false, can_have_nan = true)
+  HAVING count(*) <> 3);
 CREATE TABLE IF NOT EXISTS "every" (
   "id" INTEGER NOT NULL,
   "flag" BOOLEAN NOT NULL,
@@ -62,7 +66,10 @@ SELECT
   "ints",
   "uids",
   "nested"
-FROM read_parquet('/out/every/data/*.parquet', hive_partitioning = false);
+FROM read_parquet(['/out/every/data/part-00000.parquet'], hive_partitioning = false, can_have_nan = true);
+SET VARIABLE typejig_checked = (
+  SELECT error('the table did not take the rows') FROM "every"
+  HAVING count(*) <> 3);
 COMMIT;
 
 CREATE SCHEMA IF NOT EXISTS "viewed";
@@ -95,4 +102,4 @@ SELECT
   CAST("ints" AS INTEGER[]) AS "ints",
   CAST("uids" AS UUID[]) AS "uids",
   CAST("nested" AS STRUCT("a" UUID, "at" TIMESTAMP, "tags" STRUCT("k" DECIMAL(5,2))[])) AS "nested"
-FROM read_parquet('/out/every/data/*.parquet', hive_partitioning = false);
+FROM read_parquet('/out/every/data/*.parquet', hive_partitioning = false, can_have_nan = true);

@@ -14,7 +14,7 @@ ALTER TABLE `moved` RENAME COLUMN `b` TO `d`;
 ALTER TABLE `moved` ALTER COLUMN `a` DROP NOT NULL;
 ALTER TABLE `moved` ALTER COLUMN `d` SET DATA TYPE STRING(50);
 ALTER TABLE `moved` ALTER COLUMN `d` SET OPTIONS (description = 'it\'s new');
--- bigquery cannot change the type of "c" in place: it only widens top-level numbers and lengths; recreate the table, and load it again
+-- bigquery cannot change the type of "c" in place: NUMERIC(9,2) does not become NUMERIC(8,1); recreate the table, and load it again
 ALTER TABLE `moved` ADD COLUMN `e` INT64;
 ALTER TABLE `moved` ALTER COLUMN `e` SET OPTIONS (description = 'added');
 -- snowflake
@@ -43,7 +43,6 @@ ALTER TABLE `t` RENAME TO `moved`;
 -- spark cannot drop "d" in place: a plain Parquet table can only gain columns; recreate the table, and load it again
 -- spark cannot rename "b" in place: a plain Parquet table can only gain columns; recreate the table, and load it again
 -- spark cannot change the type of "a" in place: a plain Parquet table can only gain columns; recreate the table, and load it again
--- spark cannot change the nullability of "a" in place: a plain Parquet table can only gain columns; recreate the table, and load it again
 ALTER TABLE `moved` ALTER COLUMN `d` COMMENT 'it\'s new';
 -- spark cannot change the type of "c" in place: a plain Parquet table can only gain columns; recreate the table, and load it again
 ALTER TABLE `moved` ADD COLUMN `e` BIGINT;
@@ -58,7 +57,7 @@ ALTER TABLE `moved` SET TBLPROPERTIES ('delta.enableTypeWidening' = 'true');
 ALTER TABLE `moved` ALTER COLUMN `a` TYPE BIGINT;
 ALTER TABLE `moved` ALTER COLUMN `a` DROP NOT NULL;
 ALTER TABLE `moved` ALTER COLUMN `d` COMMENT 'it\'s new';
--- databricks cannot change the type of "c" in place: it only widens types; recreate the table, and load it again
+-- databricks cannot change the type of "c" in place: Delta does not widen DECIMAL(9,2) to DECIMAL(8,1); recreate the table, and load it again
 ALTER TABLE `moved` ADD COLUMN `e` BIGINT;
 ALTER TABLE `moved` ALTER COLUMN `e` COMMENT 'added';
 -- sqlserver
@@ -78,7 +77,7 @@ ALTER TABLE "t" RENAME TO "moved";
 ALTER TABLE "moved" DROP COLUMN "d";
 ALTER TABLE "moved" RENAME COLUMN "b" TO "d";
 ALTER TABLE "moved" ALTER COLUMN "a" SET DATA TYPE BIGINT;
-ALTER TABLE "moved" ALTER COLUMN "a" DROP NOT NULL;
+-- trino cannot change the nullability of "a" in place: 434 has no DROP NOT NULL, and the table option version names no later one; recreate the table, and load it again
 COMMENT ON COLUMN "moved"."d" IS 'it''s new';
 -- trino cannot change the type of "c" in place: Iceberg only widens INTEGER, REAL and a decimal's precision; recreate the table, and load it again
 ALTER TABLE "moved" ADD COLUMN "e" BIGINT;

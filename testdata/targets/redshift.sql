@@ -62,9 +62,11 @@ CREATE TEMPORARY TABLE typejig_files (
   "nested" VARCHAR(65535)
 );
 COPY typejig_files
-FROM 's3://lake/raw/every/data/'
+FROM 's3://lake/raw/every/data/part-00000.parquet'
 IAM_ROLE default
 FORMAT AS PARQUET;
+SELECT CAST(CASE WHEN COUNT(*) = 3 THEN '1' ELSE 'the parts have ' || COUNT(*) || ' rows, and the manifest 3' END AS INTEGER)
+FROM typejig_files;
 DELETE FROM "every";
 INSERT INTO "every" ("id", "flag", "i8", "i16", "i64", "u64", "f32", "f64", "odd", "price", "fine", "long", "wide", "order", "it's", "bytes", "day", "clock", "wall", "instant", "span", "doc", "uid", "size", "ints", "uids", "nested")
 SELECT
@@ -99,8 +101,8 @@ FROM typejig_files;
 DROP TABLE typejig_files;
 COMMIT;
 
-DROP TABLE IF EXISTS spectrum."every_files";
-CREATE EXTERNAL TABLE spectrum."every_files" (
+DROP TABLE IF EXISTS spectrum."every_37e5d2e1_files";
+CREATE EXTERNAL TABLE spectrum."every_37e5d2e1_files" (
   "id" INTEGER,
   "flag" BOOLEAN,
   "i8" SMALLINT,
@@ -130,7 +132,9 @@ CREATE EXTERNAL TABLE spectrum."every_files" (
   "nested" VARCHAR(65535)
 )
 STORED AS PARQUET
-LOCATION 's3://lake/raw/every/data/';
+LOCATION 's3://lake/raw/every/data/'
+TABLE PROPERTIES ('data_cleansing_enabled' = 'true', 'surplus_char_handling' = 'FAIL', 'surplus_bytes_handling' = 'FAIL',
+  'invalid_char_handling' = 'FAIL');
 CREATE VIEW "viewed"."every" AS
 SELECT
   "id" AS "id",
@@ -160,5 +164,5 @@ SELECT
   JSON_PARSE("ints") AS "ints",
   JSON_PARSE("uids") AS "uids",
   JSON_PARSE("nested") AS "nested"
-FROM spectrum."every_files"
+FROM spectrum."every_37e5d2e1_files"
 WITH NO SCHEMA BINDING;

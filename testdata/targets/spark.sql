@@ -59,8 +59,13 @@ CREATE OR REPLACE TEMPORARY VIEW typejig_files (
   `ints` ARRAY<INT>,
   `uids` ARRAY<BINARY>,
   `nested` STRUCT<`a`: BINARY, `at`: TIMESTAMP_NTZ, `tags`: ARRAY<STRUCT<`k`: DECIMAL(5,2)>>>
-) USING parquet OPTIONS (path = '/out/every/data');
-INSERT OVERWRITE TABLE `shop`.`every` (`id`, `flag`, `i8`, `i16`, `i64`, `u64`, `f32`, `f64`, `odd`, `price`, `fine`, `long`, `wide`, `order`, `it's`, `bytes`, `day`, `clock`, `wall`, `instant`, `span`, `doc`, `uid`, `size`, `ints`, `uids`, `nested`)
+) USING parquet OPTIONS (path = '/out/every/data/part-00000.parquet',
+  datetimeRebaseMode = 'CORRECTED', ignoreCorruptFiles = 'false', ignoreMissingFiles = 'false');
+SELECT raise_error(format_string('the parts have %d rows, and the manifest 3', counted))
+FROM (SELECT count(*) AS counted FROM typejig_files) WHERE counted <> 3;
+DROP TABLE IF EXISTS `shop`.`every_typejig`;
+CREATE TABLE `shop`.`every_typejig` LIKE `shop`.`every`;
+INSERT INTO TABLE `shop`.`every_typejig` (`id`, `flag`, `i8`, `i16`, `i64`, `u64`, `f32`, `f64`, `odd`, `price`, `fine`, `long`, `wide`, `order`, `it's`, `bytes`, `day`, `clock`, `wall`, `instant`, `span`, `doc`, `uid`, `size`, `ints`, `uids`, `nested`)
 SELECT
   `id`,
   `flag`,
@@ -90,6 +95,9 @@ SELECT
   transform(`uids`, e0 -> regexp_replace(lower(hex(e0)), '^(.{8})(.{4})(.{4})(.{4})', '$1-$2-$3-$4-')),
   CASE WHEN `nested` IS NOT NULL THEN named_struct('a', regexp_replace(lower(hex(`nested`.`a`)), '^(.{8})(.{4})(.{4})(.{4})', '$1-$2-$3-$4-'), 'at', `nested`.`at`, 'tags', `nested`.`tags`) END
 FROM typejig_files;
+SET spark.sql.sources.partitionOverwriteMode = static;
+INSERT OVERWRITE TABLE `shop`.`every` SELECT * FROM `shop`.`every_typejig`;
+DROP TABLE `shop`.`every_typejig`;
 DROP VIEW typejig_files;
 
 CREATE SCHEMA IF NOT EXISTS `viewed`;
@@ -121,7 +129,8 @@ CREATE TABLE IF NOT EXISTS `viewed`.`every_files` (
   `ints` ARRAY<INT>,
   `uids` ARRAY<BINARY>,
   `nested` STRUCT<`a`: BINARY, `at`: TIMESTAMP_NTZ, `tags`: ARRAY<STRUCT<`k`: DECIMAL(5,2)>>>
-) USING parquet OPTIONS (path = '/out/every/data');
+) USING parquet OPTIONS (path = '/out/every/data/*.parquet',
+  datetimeRebaseMode = 'CORRECTED', ignoreCorruptFiles = 'false', ignoreMissingFiles = 'false');
 CREATE VIEW `viewed`.`every` AS
 SELECT
   `id` AS `id`,

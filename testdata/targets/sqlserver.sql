@@ -36,6 +36,37 @@ EXEC sp_addextendedproperty N'MS_Description', N'Ann''s "table"', N'SCHEMA', N'd
 EXEC sp_addextendedproperty N'MS_Description', N'it''s \ ${env:HOME};
 -- in €', N'SCHEMA', N'dbo', N'TABLE', N'every', N'COLUMN', N'price';
 END;
+SELECT * INTO [#every_6f14a684]
+FROM OPENROWSET(BULK N'/raw/every/data/part-00000.parquet', DATA_SOURCE = N'lake', FORMAT = 'PARQUET', MAXERRORS = 0) WITH (
+  [id] INT,
+  [flag] BIT,
+  [i8] SMALLINT,
+  [i16] SMALLINT,
+  [i64] BIGINT,
+  [u64] DECIMAL(20,0),
+  [f32] REAL,
+  [f64] FLOAT,
+  [odd] FLOAT,
+  [price] DECIMAL(18,2),
+  [fine] DECIMAL(38,9),
+  [long] DECIMAL(35,2),
+  [wide] VARCHAR(MAX) COLLATE Latin1_General_100_BIN2_UTF8,
+  [order] VARCHAR(MAX) COLLATE Latin1_General_100_BIN2_UTF8,
+  [it's] VARCHAR(MAX) COLLATE Latin1_General_100_BIN2_UTF8,
+  [bytes] VARBINARY(MAX),
+  [day] DATE,
+  [clock] TIME(6),
+  [wall] BIGINT,
+  [instant] DATETIME2(6),
+  [span] VARCHAR(MAX) COLLATE Latin1_General_100_BIN2_UTF8,
+  [doc] VARCHAR(MAX) COLLATE Latin1_General_100_BIN2_UTF8,
+  [uid] UNIQUEIDENTIFIER,
+  [size] VARCHAR(MAX) COLLATE Latin1_General_100_BIN2_UTF8,
+  [ints] VARCHAR(MAX) COLLATE Latin1_General_100_BIN2_UTF8,
+  [uids] VARCHAR(MAX) COLLATE Latin1_General_100_BIN2_UTF8,
+  [nested] VARCHAR(MAX) COLLATE Latin1_General_100_BIN2_UTF8
+) AS files;
+IF (SELECT COUNT_BIG(*) FROM [#every_6f14a684]) <> 3 THROW 50000, N'the parts do not have the 3 rows of the manifest', 1;
 TRUNCATE TABLE [every];
 INSERT INTO [every] ([id], [flag], [i8], [i16], [i64], [u64], [f32], [f64], [odd], [price], [fine], [long], [wide], [order], [it's], [bytes], [day], [clock], [wall], [instant], [span], [doc], [uid], [size], [ints], [uids], [nested])
 SELECT
@@ -66,35 +97,8 @@ SELECT
   [ints],
   [uids],
   [nested]
-FROM OPENROWSET(BULK N'/raw/every/data/*.parquet', DATA_SOURCE = N'lake', FORMAT = 'PARQUET') WITH (
-  [id] INT,
-  [flag] BIT,
-  [i8] SMALLINT,
-  [i16] SMALLINT,
-  [i64] BIGINT,
-  [u64] DECIMAL(20,0),
-  [f32] REAL,
-  [f64] FLOAT,
-  [odd] FLOAT,
-  [price] DECIMAL(18,2),
-  [fine] DECIMAL(38,9),
-  [long] DECIMAL(35,2),
-  [wide] VARCHAR(MAX) COLLATE Latin1_General_100_BIN2_UTF8,
-  [order] VARCHAR(MAX) COLLATE Latin1_General_100_BIN2_UTF8,
-  [it's] VARCHAR(MAX) COLLATE Latin1_General_100_BIN2_UTF8,
-  [bytes] VARBINARY(MAX),
-  [day] DATE,
-  [clock] TIME(6),
-  [wall] BIGINT,
-  [instant] DATETIME2(6),
-  [span] VARCHAR(MAX) COLLATE Latin1_General_100_BIN2_UTF8,
-  [doc] VARCHAR(MAX) COLLATE Latin1_General_100_BIN2_UTF8,
-  [uid] UNIQUEIDENTIFIER,
-  [size] VARCHAR(MAX) COLLATE Latin1_General_100_BIN2_UTF8,
-  [ints] VARCHAR(MAX) COLLATE Latin1_General_100_BIN2_UTF8,
-  [uids] VARCHAR(MAX) COLLATE Latin1_General_100_BIN2_UTF8,
-  [nested] VARCHAR(MAX) COLLATE Latin1_General_100_BIN2_UTF8
-) AS files;
+FROM [#every_6f14a684];
+DROP TABLE [#every_6f14a684];
 COMMIT TRANSACTION;
 
 CREATE VIEW [viewed].[every] AS
@@ -126,7 +130,7 @@ SELECT
   CAST([ints] AS NVARCHAR(MAX)) AS [ints],
   CAST([uids] AS NVARCHAR(MAX)) AS [uids],
   CAST([nested] AS NVARCHAR(MAX)) AS [nested]
-FROM OPENROWSET(BULK N'/raw/every/data/*.parquet', DATA_SOURCE = N'lake', FORMAT = 'PARQUET') WITH (
+FROM OPENROWSET(BULK N'/raw/every/data/*.parquet', DATA_SOURCE = N'lake', FORMAT = 'PARQUET', MAXERRORS = 0) WITH (
   [id] INT,
   [flag] BIT,
   [i8] SMALLINT,

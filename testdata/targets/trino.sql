@@ -30,10 +30,8 @@ CREATE TABLE IF NOT EXISTS "iceberg"."shop"."every" (
 )
 COMMENT 'Ann''s "table"'
 WITH (partitioning = ARRAY['flag']);
--- Without this, Hive rounds to milliseconds. A view's readers need it too, or hive.timestamp-precision in the catalog.
-SET SESSION hive.timestamp_precision = 'MICROSECONDS';
-DROP TABLE IF EXISTS hive.default."every_files";
-CREATE TABLE hive.default."every_files" (
+DROP TABLE IF EXISTS hive.default."every_b6b4dee3_typejig";
+CREATE TABLE hive.default."every_b6b4dee3_typejig" (
   "id" INTEGER,
   "flag" BOOLEAN,
   "i8" TINYINT,
@@ -52,19 +50,23 @@ CREATE TABLE hive.default."every_files" (
   "bytes" VARBINARY,
   "day" DATE,
   "clock" BIGINT,
-  "wall" TIMESTAMP(6),
-  "instant" TIMESTAMP(6),
+  "wall" BIGINT,
+  "instant" BIGINT,
   "span" VARCHAR,
   "doc" VARCHAR,
   "uid" VARBINARY,
   "size" VARCHAR,
   "ints" ARRAY(INTEGER),
   "uids" ARRAY(VARBINARY),
-  "nested" ROW("a" VARBINARY, "at" TIMESTAMP(6), "tags" ARRAY(ROW("k" DECIMAL(5,2))))
+  "nested" ROW("a" VARBINARY, "at" BIGINT, "tags" ARRAY(ROW("k" DECIMAL(5,2))))
 ) WITH (external_location = 's3://lake/raw/every/data', format = 'PARQUET');
--- No transaction spans these two statements: if the second fails, roll the table back to its last snapshot.
-DELETE FROM "iceberg"."shop"."every";
-INSERT INTO "iceberg"."shop"."every" ("id", "flag", "i8", "i16", "i64", "u64", "f32", "f64", "odd", "price", "fine", "long", "wide", "order", "it's", "bytes", "day", "clock", "wall", "instant", "span", "doc", "uid", "size", "ints", "uids", "nested")
+SELECT fail(format('the parts have %d rows, and the manifest 3', count(*)))
+FROM hive.default."every_b6b4dee3_typejig"
+WHERE regexp_extract("$path", '[^/]*$') IN ('part-00000.parquet')
+HAVING count(*) <> 3;
+DROP TABLE IF EXISTS "iceberg"."shop"."every_typejig";
+CREATE TABLE "iceberg"."shop"."every_typejig" (LIKE "iceberg"."shop"."every");
+INSERT INTO "iceberg"."shop"."every_typejig" ("id", "flag", "i8", "i16", "i64", "u64", "f32", "f64", "odd", "price", "fine", "long", "wide", "order", "it's", "bytes", "day", "clock", "wall", "instant", "span", "doc", "uid", "size", "ints", "uids", "nested")
 SELECT
   "id",
   "flag",
@@ -84,21 +86,25 @@ SELECT
   "bytes",
   "day",
   CASE WHEN "clock" IS NOT NULL THEN CAST(format('%02d:%02d:%02d.%06d', "clock" / 3600000000, "clock" / 60000000 % 60, "clock" / 1000000 % 60, "clock" % 1000000) AS TIME(6)) END,
-  "wall",
-  with_timezone("instant", 'UTC'),
+  CAST(from_unixtime_nanos(CAST("wall" AS DECIMAL(19,0)) * 1000) AT TIME ZONE 'UTC' AS TIMESTAMP(6)),
+  CAST(from_unixtime_nanos(CAST("instant" AS DECIMAL(19,0)) * 1000) AT TIME ZONE 'UTC' AS TIMESTAMP(6) WITH TIME ZONE),
   "span",
   "doc",
   CAST("uid" AS UUID),
   "size",
   "ints",
   transform("uids", e0 -> CAST(e0 AS UUID)),
-  CASE WHEN "nested" IS NOT NULL THEN CAST(ROW(CAST("nested"."a" AS UUID), "nested"."at", "nested"."tags") AS ROW("a" UUID, "at" TIMESTAMP(6), "tags" ARRAY(ROW("k" DECIMAL(5,2))))) END
-FROM hive.default."every_files";
+  CASE WHEN "nested" IS NOT NULL THEN CAST(ROW(CAST("nested"."a" AS UUID), CAST(from_unixtime_nanos(CAST("nested"."at" AS DECIMAL(19,0)) * 1000) AT TIME ZONE 'UTC' AS TIMESTAMP(6)), "nested"."tags") AS ROW("a" UUID, "at" TIMESTAMP(6), "tags" ARRAY(ROW("k" DECIMAL(5,2))))) END
+FROM hive.default."every_b6b4dee3_typejig"
+WHERE regexp_extract("$path", '[^/]*$') IN ('part-00000.parquet');
+-- The table is empty between these two statements. If the second fails, run it again.
+DELETE FROM "iceberg"."shop"."every";
+INSERT INTO "iceberg"."shop"."every" SELECT * FROM "iceberg"."shop"."every_typejig";
+DROP TABLE "iceberg"."shop"."every_typejig";
+DROP TABLE hive.default."every_b6b4dee3_typejig";
 
--- Without this, Hive rounds to milliseconds. A view's readers need it too, or hive.timestamp-precision in the catalog.
-SET SESSION hive.timestamp_precision = 'MICROSECONDS';
-DROP TABLE IF EXISTS hive.default."every_files";
-CREATE TABLE hive.default."every_files" (
+DROP TABLE IF EXISTS hive.default."every_37e5d2e1_files";
+CREATE TABLE hive.default."every_37e5d2e1_files" (
   "id" INTEGER,
   "flag" BOOLEAN,
   "i8" TINYINT,
@@ -117,15 +123,15 @@ CREATE TABLE hive.default."every_files" (
   "bytes" VARBINARY,
   "day" DATE,
   "clock" BIGINT,
-  "wall" TIMESTAMP(6),
-  "instant" TIMESTAMP(6),
+  "wall" BIGINT,
+  "instant" BIGINT,
   "span" VARCHAR,
   "doc" VARCHAR,
   "uid" VARBINARY,
   "size" VARCHAR,
   "ints" ARRAY(INTEGER),
   "uids" ARRAY(VARBINARY),
-  "nested" ROW("a" VARBINARY, "at" TIMESTAMP(6), "tags" ARRAY(ROW("k" DECIMAL(5,2))))
+  "nested" ROW("a" VARBINARY, "at" BIGINT, "tags" ARRAY(ROW("k" DECIMAL(5,2))))
 ) WITH (external_location = 's3://lake/raw/every/data', format = 'PARQUET');
 CREATE VIEW "viewed"."every" AS
 SELECT
@@ -147,13 +153,13 @@ SELECT
   CAST("bytes" AS VARBINARY) AS "bytes",
   CAST("day" AS DATE) AS "day",
   CAST(CASE WHEN "clock" IS NOT NULL THEN CAST(format('%02d:%02d:%02d.%06d', "clock" / 3600000000, "clock" / 60000000 % 60, "clock" / 1000000 % 60, "clock" % 1000000) AS TIME(6)) END AS TIME(6)) AS "clock",
-  CAST("wall" AS TIMESTAMP(6)) AS "wall",
-  CAST(with_timezone("instant", 'UTC') AS TIMESTAMP(6) WITH TIME ZONE) AS "instant",
+  CAST(CAST(from_unixtime_nanos(CAST("wall" AS DECIMAL(19,0)) * 1000) AT TIME ZONE 'UTC' AS TIMESTAMP(6)) AS TIMESTAMP(6)) AS "wall",
+  CAST(CAST(from_unixtime_nanos(CAST("instant" AS DECIMAL(19,0)) * 1000) AT TIME ZONE 'UTC' AS TIMESTAMP(6) WITH TIME ZONE) AS TIMESTAMP(6) WITH TIME ZONE) AS "instant",
   CAST("span" AS VARCHAR) AS "span",
   CAST("doc" AS VARCHAR) AS "doc",
   CAST(CAST("uid" AS UUID) AS UUID) AS "uid",
   CAST("size" AS VARCHAR) AS "size",
   CAST("ints" AS ARRAY(INTEGER)) AS "ints",
   CAST(transform("uids", e0 -> CAST(e0 AS UUID)) AS ARRAY(UUID)) AS "uids",
-  CAST(CASE WHEN "nested" IS NOT NULL THEN CAST(ROW(CAST("nested"."a" AS UUID), "nested"."at", "nested"."tags") AS ROW("a" UUID, "at" TIMESTAMP(6), "tags" ARRAY(ROW("k" DECIMAL(5,2))))) END AS ROW("a" UUID, "at" TIMESTAMP(6), "tags" ARRAY(ROW("k" DECIMAL(5,2))))) AS "nested"
-FROM hive.default."every_files";
+  CAST(CASE WHEN "nested" IS NOT NULL THEN CAST(ROW(CAST("nested"."a" AS UUID), CAST(from_unixtime_nanos(CAST("nested"."at" AS DECIMAL(19,0)) * 1000) AT TIME ZONE 'UTC' AS TIMESTAMP(6)), "nested"."tags") AS ROW("a" UUID, "at" TIMESTAMP(6), "tags" ARRAY(ROW("k" DECIMAL(5,2))))) END AS ROW("a" UUID, "at" TIMESTAMP(6), "tags" ARRAY(ROW("k" DECIMAL(5,2))))) AS "nested"
+FROM hive.default."every_37e5d2e1_files";

@@ -197,14 +197,3 @@ func deciders(decidedBy map[string]string) string {
 	}
 	return cmp.Or(strings.Join(labels, ", "), "source")
 }
-
-// Cautions prints the columns whose load may change or refuse values, for commands that show no type report.
-func Cautions(w io.Writer, exports []*project.Export) {
-	for _, e := range exports {
-		for _, plan := range e.Plans {
-			for _, caution := range plan.Cautions {
-				fmt.Fprintln(w, Printable(e.Name+": "+caution.String()))
-			}
-		}
-	}
-}

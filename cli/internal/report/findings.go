@@ -3,9 +3,11 @@ package report
 import (
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/typejig/typejig/engine/dialect"
 	"github.com/typejig/typejig/engine/project"
 	"github.com/typejig/typejig/engine/schema"
 )
@@ -24,7 +26,26 @@ type occurrence struct {
 // Findings prints the exports' findings, and counts what it has printed. One that is not about a column, such as a
 // profile's own fault, is printed once for all exports. Many of one cause are printed as one.
 func Findings(w io.Writer, exports []*project.Export) (errors, warnings int) {
-	all := occurrences(exports)
+	own := func(e *project.Export) []schema.Finding { return e.Findings }
+	return printByCause(w, occurrences(exports, own, len(exports) > 1))
+}
+
+// Cautions prints what a target may do to some columns' values and, for a load or a view, that it cannot reach the files.
+func Cautions(w io.Writer, exports []*project.Export, statement dialect.Statement) {
+	readsFiles := statement == dialect.Load || statement == dialect.View
+	cautions := func(e *project.Export) (all []schema.Finding) {
+		for _, plan := range e.Plans {
+			all = append(all, plan.Cautions...)
+			if readsFiles {
+				all = append(all, plan.CheckLocation(statement)...)
+			}
+		}
+		return all
+	}
+	printByCause(w, occurrences(exports, cautions, true))
+}
+
+func printByCause(w io.Writer, all []occurrence) (errors, warnings int) {
 	byCause := map[schema.Finding][]string{}
 	for _, o := range all {
 		if o.Column != "" {
@@ -53,14 +74,16 @@ func Findings(w io.Writer, exports []*project.Export) (errors, warnings int) {
 	return errors, warnings
 }
 
-func occurrences(exports []*project.Export) (all []occurrence) {
+func occurrences(
+	exports []*project.Export, findingsOf func(*project.Export) []schema.Finding, namesExports bool,
+) (all []occurrence) {
 	seen := map[string]bool{}
 	for _, e := range exports {
-		for _, f := range e.Findings {
+		for _, f := range findingsOf(e) {
 			o := occurrence{Finding: f, line: f.String(), column: f.Column}
 			isOfProject := f.File != "" || slices.Contains(projectCodes, f.Code)
 			isItsOwn := f.Column != "" || f.Target != "" || !isOfProject
-			if len(exports) > 1 && isItsOwn {
+			if namesExports && isItsOwn && f.Code != "target_location" {
 				o.line, o.column = e.Name+": "+o.line, e.Name+"."+o.column
 			}
 			identity := o.line
@@ -83,8 +106,14 @@ func (o occurrence) cause() schema.Finding {
 	if cause.Line > 0 {
 		cause.Message = ""
 	}
+	if cause.Target != "" {
+		cause.Message = refusedName.ReplaceAllString(cause.Message, "$1")
+	}
 	return cause
 }
+
+// refusedName finds the column's own name in a target's refusal of it.
+var refusedName = regexp.MustCompile(`(the name )"(?:[^"\\]|\\.)*"`)
 
 // aFew lists the first names, and counts the rest.
 func aFew(names []string) string {
