@@ -37,6 +37,10 @@ func (in *invocation) show(event project.Event) {
 		}
 	case project.Warned:
 		report.Warning(in.stderr, event.Name, event.Message)
+	case project.NotCarried:
+		report.NotCarried(in.stderr, event.Name, event.Message)
+	case project.Constrained:
+		in.showResult(func(w io.Writer) { report.Constrained(w, event) })
 	case project.Cautioned:
 		fmt.Fprintln(in.stderr, report.Printable(event.Name+": "+event.String()))
 	}

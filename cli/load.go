@@ -15,11 +15,13 @@ func newLoad() *cobra.Command {
 		Use:   "load [EXPORT...] --to DATABASE",
 		Short: "Load finished exports into a database, by their own manifests",
 		Example: `  typejig load --to warehouse.duckdb
-  typejig load orders --out exports --to "$WAREHOUSE_URL" --schema raw --if-exists replace`,
+  typejig load orders --out exports --to "$WAREHOUSE_URL" --schema raw --if-exists replace
+  typejig load --to "$NEW_DATABASE_URL" --if-exists replace --constraints`,
 		RunE: action(runLoads),
 	}
 	command.Flags().String("to", "", "the `database`: a FILE.duckdb, or a postgres://, mysql:// or mariadb:// URL")
 	command.Flags().Bool("resume", false, "skip the exports that their tables hold already")
+	command.Flags().Bool("constraints", false, "then add the keys, indexes, defaults and identities that the source has")
 	addShrinkFlag(command)
 	addChoice(command, "format", "the summary's format", "table", "json")
 	addTableFlags(command)
@@ -35,12 +37,14 @@ func newLoad() *cobra.Command {
 }
 
 func runLoads(in *invocation) error {
-	outcomes, err := in.Load(in.ctx, project.LoadOptions{Names: in.args, To: in.To, Resume: in.Resume})
+	outcomes, err := in.Load(in.ctx, project.LoadOptions{
+		Names: in.args, To: in.To, Resume: in.Resume, Constraints: in.WithConstraints,
+	})
 	if err != nil && outcomes == nil {
 		return err
 	}
 	if in.Format == "json" {
-		err = report.LoadedJSON(in.stdout, outcomes)
+		err = cmp.Or(report.LoadedJSON(in.stdout, outcomes), err)
 	}
 	var failed []string
 	for _, outcome := range outcomes {

@@ -22,28 +22,31 @@ const (
 )
 
 // neverEmpty are the flags whose absence sends rows elsewhere, or nowhere.
-var neverEmpty = []string{"config", "source", "query", "out", "to", "run-id"}
+var neverEmpty = []string{"config", "source", "query", "out", "to", "from", "run-id"}
 
 // settings are a command's flags, with TYPEJIG_* variables for those not given.
 type settings struct {
-	Flags       project.Settings `koanf:",squash"`
-	Config      string           `koanf:"config"`
-	Format      string           `koanf:"format"`
-	Strict      bool             `koanf:"strict"`
-	TypeReport  bool             `koanf:"type-report"`
-	View        bool             `koanf:"view"`
-	Resume      bool             `koanf:"resume"`
-	RunID       string           `koanf:"run-id"`
-	Consistent  bool             `koanf:"consistent"`
-	Validate    bool             `koanf:"validate"`
-	ForceUnlock bool             `koanf:"force-unlock"`
-	Data        bool             `koanf:"data"`
-	Sample      int64            `koanf:"sample"`
-	Destructive bool             `koanf:"destructive"`
-	Port        int              `koanf:"port"`
-	NoBrowser   bool             `koanf:"no-browser"`
-	Ignore      []string         `koanf:"ignore"`
-	To          string           `koanf:"to"`
+	Flags           project.Settings `koanf:",squash"`
+	Config          string           `koanf:"config"`
+	Format          string           `koanf:"format"`
+	Strict          bool             `koanf:"strict"`
+	TypeReport      bool             `koanf:"type-report"`
+	View            bool             `koanf:"view"`
+	Resume          bool             `koanf:"resume"`
+	RunID           string           `koanf:"run-id"`
+	Consistent      bool             `koanf:"consistent"`
+	Validate        bool             `koanf:"validate"`
+	ForceUnlock     bool             `koanf:"force-unlock"`
+	Data            bool             `koanf:"data"`
+	Sample          int64            `koanf:"sample"`
+	Destructive     bool             `koanf:"destructive"`
+	Port            int              `koanf:"port"`
+	NoBrowser       bool             `koanf:"no-browser"`
+	Ignore          []string         `koanf:"ignore"`
+	Part            string           `koanf:"part"`
+	WithConstraints bool             `koanf:"constraints"`
+	From            string           `koanf:"from"`
+	To              string           `koanf:"to"`
 }
 
 func readSettings(flags *pflag.FlagSet) (s settings, err error) {

@@ -20,11 +20,15 @@ const schemaJSON dialect.Statement = "schema_json"
 func newDDL() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "ddl [EXPORT...]",
-		Short: "Print CREATE TABLE for a target",
+		Short: "Print CREATE TABLE for a target, and the constraints",
 		Example: `  typejig ddl --target duckdb
   typejig ddl --source orders.csv --target snowflake,bigquery
-  typejig ddl orders --target bigquery --format json > orders.json`,
+  typejig ddl orders --target bigquery --format json > orders.json
+  typejig ddl --target postgres --part constraints`,
 		RunE: action(func(in *invocation) error {
+			if in.Format == "json" && in.wantsConstraints() {
+				return usagef("--format json prints a table's schema, and no constraints: leave out --part")
+			}
 			if in.Format == "json" {
 				return in.printStatements(schemaJSON)
 			}
@@ -32,6 +36,7 @@ func newDDL() *cobra.Command {
 		}),
 	}
 	addChoice(command, "format", "SQL, or the target's own JSON schema", "sql", "json")
+	addChoice(command, "part", "the tables, what belongs after their load, or both", "tables", "constraints", "all")
 	addExportFlags(command)
 	addTargetFlags(command)
 	return command
@@ -72,7 +77,7 @@ func (in *invocation) printStatements(statement dialect.Statement) error {
 	if err != nil {
 		return err
 	}
-	exports, err := in.Resolve(in.ctx, project.Offline, in.args...)
+	exports, constraints, err := in.resolveParts()
 	if err != nil {
 		return err
 	}
@@ -83,22 +88,57 @@ func (in *invocation) printStatements(statement dialect.Statement) error {
 	if len(exports) == 0 && len(failed) > 0 {
 		return errReported
 	}
-	report.Cautions(in.stderr, exports, statement)
+	if in.Part != "constraints" {
+		report.Cautions(in.stderr, exports, statement)
+	}
 	scripts := leftOut(failed)
 	for _, target := range targets {
 		if len(targets) > 1 {
 			scripts = append(scripts, "-- "+report.Printable(target.Name)+"\n")
 		}
-		for _, e := range exports {
-			sql, err := render(e, target, statement)
-			if err != nil {
-				return fmt.Errorf("%s: %w", e.Name, err)
-			}
-			scripts = append(scripts, sql)
+		own, err := in.renderParts(exports, target, statement, constraints[target.Name])
+		if err != nil {
+			return err
 		}
+		scripts = append(scripts, own...)
 	}
 	_, err = fmt.Fprint(in.stdout, strings.Join(scripts, "\n"))
 	return cmp.Or(err, summarize(failed, len(exports)+len(failed), "export"))
+}
+
+func (in *invocation) wantsConstraints() bool { return in.Part == "constraints" || in.Part == "all" }
+
+func (in *invocation) resolveParts() ([]*project.Export, map[string][]project.Constraint, error) {
+	if in.wantsConstraints() {
+		return in.Constraints(in.ctx, in.args...)
+	}
+	exports, err := in.Resolve(in.ctx, project.Offline, in.args...)
+	return exports, nil, err
+}
+
+// renderParts returns one target's scripts, and says on standard error what they do not carry.
+func (in *invocation) renderParts(
+	exports []*project.Export, target *dialect.Dialect, statement dialect.Statement, constraints []project.Constraint,
+) (scripts []string, err error) {
+	if in.Part == "constraints" {
+		exports = nil
+	}
+	for _, e := range exports {
+		sql, err := render(e, target, statement)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", e.Name, err)
+		}
+		scripts = append(scripts, sql)
+	}
+	for _, c := range constraints {
+		for _, message := range c.NotCarried {
+			report.NotCarried(in.stderr, c.Name, message)
+		}
+	}
+	if len(constraints) > 0 {
+		scripts = append(scripts, report.ConstraintScript(constraints))
+	}
+	return scripts, nil
 }
 
 // reportFailed prints the findings, and parts the exports that have SQL from the names of those that have an error.

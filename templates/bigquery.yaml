@@ -207,6 +207,25 @@ statements:
   unreachable: |-
     {{ if not (regexMatch "^gs://" .Folder) }}BigQuery cannot reach this folder: export to gs://, or copy the files there and give --location{{ end }}
 
+  # What belongs after a load.
+  foreign_key: |
+    {{ if not .ToPrimaryKey }}{{ fail "it refers to no primary key" }}{{ end -}}
+    {{ if eq .Table .Parent.Table }}{{ fail "it refers to its own table" }}{{ end -}}
+    {{ if ne .Schema .Parent.Schema }}{{ fail "it refers to another dataset" }}{{ end -}}
+    {{ if gt (len .On) 16 }}{{ fail "it has more than 16 columns" }}{{ end -}}
+    {{ range .On }}{{ if not (regexMatch `^(BOOL|INT64|(BIG)?NUMERIC|STRING|DATE(TIME)?|TIMESTAMP)$` .SQLName) }}{{ fail (print "no key takes a " .SQLName) }}{{ end }}{{ end -}}
+    {{ if or .OnDelete .OnUpdate }}-- not_carried: its actions, since the key is not enforced
+    {{ end -}}
+    ALTER TABLE {{ .Table }} ADD CONSTRAINT IF NOT EXISTS {{ identifier (regexReplaceAll `\W` .ConstraintName "_") }} FOREIGN KEY ({{ .OnList }}) REFERENCES {{ .Parent.Table }} ({{ .ReferenceList }}) NOT ENFORCED;
+  default: |
+    {{ $c := .Column }}{{ $value := .Literal -}}
+    {{ if .Clock }}{{ $value = print "CURRENT_" $c.SQLName "()" }}
+    {{- else if eq $c.Type "binary" }}{{ $value = print "b'" (regexReplaceAll ".." .Value `\x$0`) "'" }}
+    {{- else if $c.Elem }}{{ $value = "[]" }}
+    {{- else if eq $c.Type "timestamptz" }}{{ $value = print "TIMESTAMP " (literal (print .Value "+00")) }}
+    {{- else if regexMatch "NUMERIC|DATE|TIME|JSON" $c.SQLName }}{{ $value = print $c.SQLName " " (literal .Value) }}{{ end -}}
+    ALTER TABLE {{ .Table }} ALTER COLUMN {{ $c.Identifier }} SET DEFAULT {{ $value }};
+
   # For typejig diff.
   rename_table: |
     {{ if .PrimaryKey }}{{ fail "it has a primary key" }}{{ end -}}

@@ -164,6 +164,17 @@ statements:
     azureBlobStorage({{ $collection }}, container = {{ literal $container }}, blob_path = {{ literal (trimPrefix (print $container "/") $path) }}, format = {{ else if $collection -}}
     s3({{ $collection }}, url = {{ literal .Pattern }}, format = {{ else }}s3({{ literal .Pattern }}, {{ end }}
 
+  # What belongs after a load. There are no keys, and an index is of another sort.
+  default: |
+    {{ $c := .Column }}{{ $value := .Literal }}{{ $instant := "now64(6)" -}}
+    {{ if and (eq .Clock "session") (ne $c.Type "timestamptz") }}{{ $instant = "toDateTime64(toString(now64(6)), 6, 'UTC')" }}{{ end -}}
+    {{ if and .Clock (eq $c.Type "time") }}{{ fail "there is no current Time64" }}{{ end -}}
+    {{ if .Clock }}{{ $value = print "toTimeZone(" $instant ", 'UTC')" }}{{ else if eq $c.Type "binary" }}{{ $value = print "unhex(" $value ")" }}
+    {{- else if eq $c.Type "decimal" }}{{ $value = literal .Value }}{{ end -}}
+    ALTER TABLE {{ .Table }} MODIFY COLUMN {{ $c.Identifier }} DEFAULT {{ $value }};
+  enum_check: |
+    ALTER TABLE {{ .Table }} ADD CONSTRAINT IF NOT EXISTS {{ .Constraint }} CHECK ifNull({{ .Column.Identifier }} IN ({{ .LabelList }}), true);
+
   # For typejig diff.
   rename_table: |
     RENAME TABLE {{ .OldTable }} TO {{ .Table }};

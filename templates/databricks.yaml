@@ -45,6 +45,20 @@ statements:
     AS SELECT{{ .SelectList }}
     FROM read_files({{ literal .Pattern }}, format => 'parquet', datetimeRebaseMode => 'CORRECTED')
 
+  # What belongs after a load. Keys are not enforced, and checks are.
+  foreign_key: |
+    {{ if or (eq .Options.unity_catalog "false") (hasPrefix "hive_metastore." .SchemaName) }}{{ fail "keys need Unity Catalog" }}{{ end -}}
+    {{ if not .ToPrimaryKey }}{{ fail "it refers to no primary key" }}{{ end -}}
+    {{ range $i, $c := .On }}{{ if ne .TargetType (index $.References $i).TargetType }}{{ fail "its two sides differ in type" }}{{ end }}{{ end -}}
+    {{ if or .OnDelete .OnUpdate }}-- not_carried: its actions, since the key is not enforced
+    {{ end -}}
+    ALTER TABLE {{ .Table }} ADD CONSTRAINT {{ .Constraint }} FOREIGN KEY ({{ .OnList }}) REFERENCES {{ .Parent.Table }} ({{ .ReferenceList }});
+  allow_defaults: |
+    ALTER TABLE {{ .Table }} SET TBLPROPERTIES ('delta.feature.allowColumnDefaults' = 'supported');
+  # A check that gives NULL fails.
+  enum_check: |
+    ALTER TABLE {{ .Table }} ADD CONSTRAINT {{ .Constraint }} CHECK ({{ .Column.Identifier }} IS NULL OR {{ .Column.Identifier }} IN ({{ .LabelList }}));
+
   # For typejig diff.
   add_column: |
     {{ template "wall_clock" . -}}

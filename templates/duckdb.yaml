@@ -198,6 +198,23 @@ statements:
     read_parquet({{ $glob }}, hive_partitioning = false{{ if $floats }}, can_have_nan = true{{ end }})
     {{- end }}
 
+  # What belongs after a load. DuckDB cannot add a foreign key or a check to a table, nor start a sequence past its rows.
+  unique_key: |
+    {{ template "sortable" . -}}
+    CREATE UNIQUE INDEX IF NOT EXISTS {{ .Constraint }} ON {{ .Table }} ({{ .OnList }});
+  index: |
+    {{ template "sortable" . -}}
+    CREATE INDEX IF NOT EXISTS {{ .Constraint }} ON {{ .Table }} ({{ .OnList }});
+  sortable: '{{ range .On }}{{ if eq .Type "list" "struct" "interval" }}{{ fail (print "no index takes a " .Type) }}{{ end }}{{ end }}'
+  default: |
+    {{ $c := .Column }}{{ $value := .Literal -}}
+    {{ if eq $c.Type "interval" }}{{ fail "DuckDB reads no ISO 8601 interval" }}{{ end -}}
+    {{ if eq .Clock "utc" }}{{ $value = ternary "now()" "make_timestamp(epoch_us(now()))" (eq $c.Type "timestamptz") }}
+    {{- else if .Clock }}{{ $value = ternary "now()" "current_localtimestamp()" (eq $c.Type "timestamptz") }}
+    {{- else if eq $c.Type "timestamptz" }}{{ $value = literal (print .Value "+00") }}
+    {{- else if eq $c.Type "binary" }}{{ $value = print "unhex(" $value ")" }}{{ end -}}
+    ALTER TABLE {{ .Table }} ALTER COLUMN {{ $c.Identifier }} SET DEFAULT {{ $value }};
+
   # For typejig diff.
   rename_table: |
     ALTER TABLE {{ .OldTable }} RENAME TO {{ identifier .Name }};

@@ -24,3 +24,5 @@ sql_types:
 
 statements:
   exact: utf8mb4_nopad_bin
+  # MariaDB hashes a long key by itself.
+  long_key: CONSTRAINT {{ .Constraint }} UNIQUE ({{ .OnList }})

@@ -207,6 +207,45 @@ statements:
     INSERT INTO {{ .Table }} ({{ .ColumnList }}) OVERRIDING SYSTEM VALUE
     SELECT{{ .SelectList }}
     FROM pg_temp.typejig_stage
+  drop_stage: |
+    DROP TABLE pg_temp.typejig_stage
+
+  # What belongs after a load.
+  unique_key: |
+    {{ template "sortable" . -}}
+    ALTER TABLE {{ .Table }} ADD CONSTRAINT {{ .Constraint }} UNIQUE ({{ .OnList }});
+  index: |
+    {{ template "sortable" . -}}
+    CREATE INDEX {{ .Constraint }} ON {{ .Table }} ({{ range $i, $c := .On }}{{ if $i }}, {{ end }}{{ .Identifier }}{{ if .Descending }} DESC{{ end }}{{ end }});
+  sortable: '{{ range .On }}{{ if eq .TargetType "JSON" }}{{ fail "JSON has no order" }}{{ end }}{{ end }}'
+  foreign_key: |
+    {{ range $i, $c := .On }}{{ if and (eq .SQLName "NUMERIC") (ne (index $.References $i).SQLName "NUMERIC") }}{{ fail "a NUMERIC cannot refer to an integer" }}{{ end }}{{ end -}}
+    ALTER TABLE {{ .Table }} ADD CONSTRAINT {{ .Constraint }} FOREIGN KEY ({{ .OnList }}) REFERENCES {{ .Parent.Table }} ({{ .ReferenceList }}){{ with .OnDelete }} ON DELETE {{ . }}{{ end }}{{ with .OnUpdate }} ON UPDATE {{ . }}{{ end }}
+    {{- if .Deferrable }} DEFERRABLE{{ end }}{{ if .Deferred }} INITIALLY DEFERRED{{ end }};
+  # An identity is an integer that takes no NULL, so any other column gets a sequence. A sequence never goes back.
+  identity: |
+    {{ $c := .Column -}}
+    {{ if .Exists }}{{ else if or $c.Nullable (eq $c.SQLName "NUMERIC") -}}
+    CREATE SEQUENCE {{ .Qualified }} OWNED BY {{ .Table }}.{{ $c.Identifier }};
+    ALTER TABLE {{ .Table }} ALTER COLUMN {{ $c.Identifier }} SET DEFAULT nextval({{ literal .Qualified }});
+    {{ else -}}
+    ALTER TABLE {{ .Table }} ALTER COLUMN {{ $c.Identifier }} ADD GENERATED {{ if .Always }}ALWAYS{{ else }}BY DEFAULT{{ end }} AS IDENTITY;
+    {{ end -}}
+    SELECT setval(counter, highest)
+    FROM pg_get_serial_sequence({{ literal .Table }}, {{ literal $c.Name }}) counter, (SELECT max({{ $c.Identifier }})::bigint FROM {{ .Table }}) t(highest)
+    WHERE highest > coalesce(pg_sequence_last_value(counter), 0);
+  default: |
+    {{ $c := .Column -}}
+    ALTER TABLE {{ .Table }} ALTER COLUMN {{ $c.Identifier }} SET DEFAULT
+    {{- if and (eq .Clock "utc") (ne $c.Type "timestamptz") }} (now() AT TIME ZONE 'UTC')
+    {{- else if .Clock }} {{ template "now" $c }}
+    {{- else if eq $c.Type "timestamptz" }} {{ literal (print .Value "+00") }}
+    {{- else if eq $c.Type "binary" }} decode({{ .Literal }}, 'hex')
+    {{- else if hasSuffix "[]" $c.TargetType }} '{}'
+    {{- else }} {{ .Literal }}{{ end }};
+  now: '{{ if eq .Type "date" }}CURRENT_DATE{{ else if eq .Type "time" }}LOCALTIME{{ else if eq .Type "timestamp" }}LOCALTIMESTAMP{{ else }}CURRENT_TIMESTAMP{{ end }}'
+  enum_check: |
+    ALTER TABLE {{ .Table }}{{ if .Exists }} DROP CONSTRAINT {{ .Constraint }},{{ end }} ADD CONSTRAINT {{ .Constraint }} CHECK ({{ .Column.Identifier }} IN ({{ .LabelList }}));
 
   # For typejig diff.
   rename_table: |

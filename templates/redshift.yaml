@@ -153,6 +153,16 @@ statements:
   unreachable: |-
     {{ if not (hasPrefix "s3://" .Folder) }}Redshift cannot reach this folder: export to s3://, or copy the files there and give --location{{ end }}
 
+  # What belongs after a load. Keys are not enforced, but the planner trusts them.
+  unique_key: |
+    ALTER TABLE {{ .Table }} ADD CONSTRAINT {{ .Constraint }} UNIQUE ({{ .OnList }});
+  foreign_key: |
+    {{ if or .OnDelete .OnUpdate }}-- not_carried: its actions, since the key is not enforced
+    {{ end -}}
+    ALTER TABLE {{ .Table }} ADD CONSTRAINT {{ .Constraint }} FOREIGN KEY ({{ .OnList }}) REFERENCES {{ .Parent.Table }} ({{ .ReferenceList }});
+  default: '{{ fail "Redshift adds no default to a column that exists" }}'
+  identity: '{{ fail "Redshift makes no column that exists an identity" }}'
+
   # For typejig diff.
   rename_table: |
     ALTER TABLE {{ .OldTable }} RENAME TO {{ identifier .Name }};

@@ -152,6 +152,16 @@ statements:
   unreachable: |-
     {{ if and (not (hasPrefix "@" .Folder)) (or .ForView (contains "://" .Folder)) }}Snowflake reads this through a stage: make one for the out folder, and give --location @STAGE{{ end }}
 
+  # What belongs after a load. Keys are not enforced, and a foreign key with an action would not be created.
+  unique_key: |
+    ALTER TABLE {{ .Table }} ADD CONSTRAINT {{ .Constraint }} UNIQUE ({{ .OnList }});
+  foreign_key: |
+    {{ if or .OnDelete .OnUpdate }}-- not_carried: its actions, since the key is not enforced
+    {{ end -}}
+    ALTER TABLE {{ .Table }} ADD CONSTRAINT {{ .Constraint }} FOREIGN KEY ({{ .OnList }}) REFERENCES {{ .Parent.Table }} ({{ .ReferenceList }});
+  default: '{{ fail "Snowflake adds no default to a column that exists" }}'
+  identity: '{{ fail "Snowflake makes no column that exists an identity" }}'
+
   # For typejig diff.
   rename_table: |
     ALTER TABLE {{ .OldTable }} RENAME TO {{ .Table }};

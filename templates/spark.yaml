@@ -155,6 +155,19 @@ statements:
     ) USING parquet OPTIONS (path = {{ literal (regexReplaceAll `^s3://` .Pattern "s3a://") }},
       datetimeRebaseMode = 'CORRECTED', ignoreCorruptFiles = 'false', ignoreMissingFiles = 'false')
 
+  # What belongs after a load.
+  default: |
+    {{ $c := .Column }}{{ $value := .Literal -}}
+    {{ if and .Clock (or (eq $c.Type "time") (and (eq .Clock "utc") (ne $c.Type "timestamptz"))) }}{{ fail "there is no such current time" }}{{ end -}}
+    {{ if .Clock }}{{ $value = ternary "current_date()" (ternary "localtimestamp()" "current_timestamp()" (eq $c.Type "timestamp")) (eq $c.Type "date") }}
+    {{- else if eq $c.Type "binary" }}{{ $value = print "X" $value }}
+    {{- else if $c.Elem }}{{ $value = "array()" }}
+    {{- else if eq $c.Type "timestamptz" }}{{ $value = print "TIMESTAMP " (literal (print .Value "Z")) }}
+    {{- else if eq $c.Type "date" "timestamp" }}{{ $value = print $c.SQLName " " $value }}{{ end -}}
+    {{ template "allow_defaults" . -}}
+    ALTER TABLE {{ .Table }} ALTER COLUMN {{ $c.Identifier }} SET DEFAULT {{ $value }};
+  allow_defaults: "{{/* Spark's own tables take them as they are. */}}"
+
   # For typejig diff.
   rename_table: |
     ALTER TABLE {{ .OldTable }} RENAME TO {{ .Table }};

@@ -166,6 +166,48 @@ statements:
     {{- end }}
     ) AS files
 
+  # What belongs after a load. A unique key would take only one NULL, so its index leaves those rows out.
+  unique_key: |
+    {{ template "sortable" . }}{{ $filter := "" -}}
+    {{ range .On }}{{ if .Nullable }}{{ $filter = print $filter " AND " .Identifier " IS NOT NULL" }}{{ end }}{{ end -}}
+    CREATE UNIQUE INDEX {{ .Constraint }} ON {{ .Table }} ({{ .OnList }}){{ with $filter }} WHERE {{ trimPrefix " AND " . }}{{ end }};
+  index: |
+    {{ template "sortable" . -}}
+    CREATE INDEX {{ .Constraint }} ON {{ .Table }} ({{ range $i, $c := .On }}{{ if $i }}, {{ end }}{{ .Identifier }}{{ if .Descending }} DESC{{ end }}{{ end }});
+  sortable: '{{ range .On }}{{ if contains "MAX" .TargetType }}{{ fail "its text needs a length" }}{{ end }}{{ end }}'
+  # Text in a key is compared exactly, as in a primary key.
+  key_column: |
+    {{ with .Column }}{{ if and (not .PrimaryKey) (eq .SQLName "NVARCHAR") -}}
+    ALTER TABLE {{ $.Table }} ALTER COLUMN {{ .Identifier }} {{ .TargetType }} COLLATE Latin1_General_100_BIN2{{ if not .Nullable }} NOT{{ end }} NULL;
+    {{- end }}{{ end }}
+  foreign_key: |
+    {{ template "sortable" . -}}
+    {{ range $i, $c := .On }}{{ $other := index $.References $i -}}
+    {{ if ne .TargetType $other.TargetType }}{{ fail (printf "%s cannot refer to %s" .TargetType $other.TargetType) }}{{ end -}}
+    {{ if $other.Nullable }}{{ fail "it refers to a column that takes NULL" }}{{ end }}{{ end -}}
+    {{ $delete := replace "RESTRICT" "" .OnDelete }}{{ $update := replace "RESTRICT" "" .OnUpdate -}}
+    {{ if and (or $delete $update) (eq .Table .Parent.Table) }}{{ $delete = "" }}{{ $update = "" }}-- not_carried: its actions, since none may lead back to its own table
+    {{ end -}}
+    {{ if .Deferrable }}-- not_carried: that it is deferrable
+    {{ end -}}
+    ALTER TABLE {{ .Table }} ADD CONSTRAINT {{ .Constraint }} FOREIGN KEY ({{ .OnList }}) REFERENCES {{ .Parent.Table }} ({{ .ReferenceList }}){{ with $delete }} ON DELETE {{ . }}{{ end }}{{ with $update }} ON UPDATE {{ . }}{{ end }};
+  # No column that exists can become an IDENTITY, so it gets a sequence.
+  identity: |
+    {{ if .Always }}-- not_carried: ALWAYS, since a row can bring its own value
+    {{ end -}}
+    {{ $create := literal (printf "CREATE SEQUENCE %s AS BIGINT START WITH " .Qualified) -}}
+    EXEC ({{ literal (printf "DECLARE @sql NVARCHAR(MAX) = (SELECT CONCAT(%s, COALESCE(MAX(%s), 0) + 1) FROM %s); EXEC (@sql)" $create .Column.Identifier .Table) }});
+    EXEC ({{ literal (printf "ALTER TABLE %s ADD DEFAULT (NEXT VALUE FOR %s) FOR %s" .Table .Qualified .Column.Identifier) }});
+  default: |
+    {{ $c := .Column }}{{ $value := .Literal -}}
+    {{ if and .Clock (eq $c.Type "timestamptz") }}{{ $value = "TODATETIMEOFFSET(SYSUTCDATETIME(), 0)" }}
+    {{- else if .Clock }}{{ $value = ternary "SYSUTCDATETIME()" "SYSDATETIME()" (eq .Clock "utc") }}
+    {{- else if eq $c.Type "bool" }}{{ $value = ternary "1" "0" (eq .Value "true") }}
+    {{- else if eq $c.Type "binary" }}{{ $value = print "0x" .Value }}{{ end -}}
+    ALTER TABLE {{ .Table }} ADD CONSTRAINT {{ .Constraint }} DEFAULT {{ $value }} FOR {{ $c.Identifier }};
+  enum_check: |
+    ALTER TABLE {{ .Table }} ADD CONSTRAINT {{ .Constraint }} CHECK ({{ .Column.Identifier }} COLLATE Latin1_General_100_BIN2 IN ({{ .LabelList }}));
+
   # For typejig diff.
   rename_table: |
     EXEC sp_rename {{ literal .OldTable }}, {{ literal .Name }};

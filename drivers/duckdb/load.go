@@ -83,7 +83,7 @@ func (d destination) Begin(ctx context.Context, job export.Load) (load.Session, 
 }
 
 // confineSQL lets the load's statements read one folder, under two spellings, and no other file.
-const confineSQL = "SET allowed_directories = [%s, %s]; " +
+const confineSQL = "SET allowed_directories = [%s]; " +
 	"SET enable_external_access = false; SET lock_configuration = true"
 
 // globSymbols are those that the template puts in brackets.
@@ -101,8 +101,11 @@ func (d destination) open(ctx context.Context, s *session) (err error) {
 	}
 	// DuckDB checks the pattern, as well as the files that it finds.
 	folder := s.Table.Files.Folder + "/"
-	confine := fmt.Sprintf(confineSQL, literal(folder), literal(globSymbols.ReplaceAllString(folder, "[$0]")))
-	if _, err := s.db.ExecContext(ctx, confine); err != nil {
+	allowed := literal(folder) + ", " + literal(globSymbols.ReplaceAllString(folder, "[$0]"))
+	if s.Table.Files.Folder == "" {
+		allowed = ""
+	}
+	if _, err := s.db.ExecContext(ctx, fmt.Sprintf(confineSQL, allowed)); err != nil {
 		return err
 	}
 	s.tx, err = s.db.BeginTx(ctx, nil)

@@ -57,8 +57,12 @@ func (db *database) Describe(ctx context.Context, relations []export.Relation) (
 				return err
 			}
 		}
+		// That fails no export: a server that only speaks MySQL's protocol may lack a part of its catalog.
+		unread := d.readConstraints(ctx)
 		for i, t := range tables {
-			tables[i] = *d.tables[tableKey{t.Schema, t.Name}]
+			if tables[i] = *d.tables[tableKey{t.Schema, t.Name}]; unread != nil {
+				tables[i].Constraints = schema.UnreadConstraints(unread)
+			}
 		}
 		return warnOfHiddenColumns(ctx, conn, tables)
 	})

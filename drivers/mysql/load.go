@@ -83,6 +83,8 @@ type session struct {
 	filling *dialect.Plan
 	// unfinished is set while that table is one that the session has made, and has yet to keep.
 	unfinished bool
+	// inGroup is set if the transaction has other loads too, and has begun.
+	inGroup bool
 }
 
 func (d destination) Begin(ctx context.Context, job export.Load) (load.Session, error) {
@@ -152,6 +154,9 @@ func (s *session) begin(ctx context.Context) error {
 	if engine != "" && !s.unfinished {
 		return fmt.Errorf("the table's engine, %s, cannot undo a load that fails: "+
 			"alter it to InnoDB, or drop the table", engine)
+	}
+	if s.inGroup {
+		return nil
 	}
 	if err := s.createLedger(ctx); err != nil {
 		return err
@@ -234,7 +239,10 @@ func (s *session) refuseCascades(ctx context.Context) error {
 }
 
 func (s *session) Fill(ctx context.Context) (int64, error) {
-	sender := load.Sender{Plan: s.filling, Direct: "insert", Stage: s.run, Send: s.insertRows, Cast: s.execStrictly}
+	sender := load.Sender{
+		Plan: s.filling, Direct: "insert", Stage: s.run, Send: s.insertRows, Cast: s.execStrictly,
+		IsFollowed: s.inGroup,
+	}
 	return sender.Fill(ctx)
 }
 

@@ -25,6 +25,7 @@ const maxIdle = 256
 // server is a pool of connections.
 type server struct {
 	pool      *sql.DB
+	config    *mysql.Config
 	watch     *stall.Watch
 	isMariaDB bool
 }
@@ -53,13 +54,11 @@ func connect(ctx context.Context, url string) (server, error) {
 	if err != nil {
 		return server{}, fmt.Errorf("%s is not a usable MySQL URL: %w", name, err)
 	}
-	s := server{watch: stall.NewWatch(ctx, name)}
+	s := server{config: config, watch: stall.NewWatch(ctx, name)}
 	config.DialFunc = s.watch.Dial
-	connector, err := mysql.NewConnector(config)
-	if err != nil {
+	if s.pool, err = newPool(config); err != nil {
 		return server{}, err
 	}
-	s.pool = sql.OpenDB(timedConnector{Connector: connector, timeout: config.Timeout})
 	s.pool.SetMaxIdleConns(maxIdle)
 	explain := s.explainer()
 	var version string
@@ -73,6 +72,14 @@ func connect(ctx context.Context, url string) (server, error) {
 	}
 	s.isMariaDB = strings.Contains(version, "MariaDB")
 	return s, nil
+}
+
+func newPool(config *mysql.Config) (*sql.DB, error) {
+	connector, err := mysql.NewConnector(config)
+	if err != nil {
+		return nil, err
+	}
+	return sql.OpenDB(timedConnector{Connector: connector, timeout: config.Timeout}), nil
 }
 
 // timedConnector bounds the whole of connecting. The driver's own timeout covers the dial, but not a server that

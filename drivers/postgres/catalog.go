@@ -120,7 +120,26 @@ func (db *database) Describe(ctx context.Context, relations []export.Relation) (
 		}
 		return warnOfFilteredViews(ctx, tx, relations, tables)
 	})
+	if err == nil {
+		db.addConstraints(ctx, relations, tables)
+	}
 	return tables, err
+}
+
+// addConstraints fails no export: a server that only speaks PostgreSQL's protocol may lack a part of its catalog.
+func (db *database) addConstraints(ctx context.Context, relations []export.Relation, tables []schema.Table) {
+	var all []schema.Constraints
+	err := db.inTransaction(ctx, func(tx pgx.Tx) (err error) {
+		all, err = readConstraints(ctx, tx, relations)
+		return err
+	})
+	for i := range tables {
+		if err == nil {
+			tables[i].Constraints = &all[i]
+		} else {
+			tables[i].Constraints = schema.UnreadConstraints(err)
+		}
+	}
 }
 
 func (db *database) describe(ctx context.Context, tx pgx.Tx, relations []export.Relation) ([]schema.Table, error) {

@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
@@ -54,23 +55,35 @@ const takeTurn = `SELECT pg_catalog.pg_advisory_xact_lock(pg_catalog.hashtext(
 	'typejig ' || coalesce(nullif($1, ''), pg_catalog.current_schema(), '')))`
 
 func (d destination) Begin(ctx context.Context, job export.Load) (load.Session, error) {
-	s := &session{
-		Load:   job,
-		table:  inSchema(job.Table.Schema, job.Plan.TableName()),
-		ledger: inSchema(job.Table.Schema, ledger),
-	}
 	explain := d.explainer()
+	tx, err := d.beginWriting(ctx, job.Table.Schema)
+	if err != nil {
+		return nil, explain(err)
+	}
+	return explained.Session(newSession(job, tx), explain), nil
+}
+
+// beginWriting starts a transaction, once it is its turn in each of some schemas.
+func (d destination) beginWriting(ctx context.Context, schemas ...string) (pgx.Tx, error) {
 	// Whatever the server's default, each statement must see what the load before this one has committed.
-	begin := pgx.TxOptions{BeginQuery: "BEGIN ISOLATION LEVEL READ COMMITTED; " + fixedSettings}
-	var err error
-	if s.tx, err = d.pool.BeginTx(ctx, begin); err != nil {
-		return nil, explain(err)
+	tx, err := d.pool.BeginTx(ctx, pgx.TxOptions{BeginQuery: "BEGIN ISOLATION LEVEL READ COMMITTED; " + fixedSettings})
+	if err != nil {
+		return nil, err
 	}
-	if _, err := s.tx.Exec(ctx, takeTurn, job.Table.Schema); err != nil {
-		_ = s.Close(ctx)
-		return nil, explain(err)
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(schemas))) {
+		if _, err := tx.Exec(ctx, takeTurn, name); err != nil {
+			_ = grace.CleanUp(ctx, tx.Rollback) // the first error says more
+			return nil, err
+		}
 	}
-	return explained.Session(s, explain), nil
+	return tx, nil
+}
+
+func newSession(job export.Load, tx pgx.Tx) *session {
+	return &session{
+		Load: job, tx: tx,
+		table: inSchema(job.Table.Schema, job.Plan.TableName()), ledger: inSchema(job.Table.Schema, ledger),
+	}
 }
 
 // session is a load in its transaction.
@@ -81,6 +94,8 @@ type session struct {
 	table, ledger string
 	hasLedger     bool
 	mayCount      bool
+	// inGroup is set if the transaction has other loads too.
+	inGroup bool
 }
 
 // inSchema leaves a name to the search path if there is no schema.
@@ -182,7 +197,10 @@ func (s *session) exec(ctx context.Context, sql string) (int64, error) {
 }
 
 func (s *session) Fill(ctx context.Context) (int64, error) {
-	rows, err := load.Sender{Plan: s.Plan, Direct: "copy", Stage: s.run, Send: s.copyRows, Cast: s.exec}.Fill(ctx)
+	sender := load.Sender{
+		Plan: s.Plan, Direct: "copy", Stage: s.run, Send: s.copyRows, Cast: s.exec, IsFollowed: s.inGroup,
+	}
+	rows, err := sender.Fill(ctx)
 	if err == nil { // deferred triggers must have had their say before the count
 		_, err = s.exec(ctx, "SET CONSTRAINTS ALL IMMEDIATE")
 	}

@@ -67,7 +67,11 @@ func (c conn) describe(ctx context.Context, table *schema.Table) (err error) {
 		return err
 	}
 	// The pragmas would call a view's undeclared column a BLOB, and would list a virtual table's hidden ones.
+	table.Constraints = &schema.Constraints{}
 	if table.Columns, err = c.resultColumns(c.selectAll(table.Name)); err != nil || !isStored {
+		return err
+	}
+	if err := c.readPrimaryKey(ctx, table); err != nil {
 		return err
 	}
 	if err := c.readConstraints(ctx, table); err != nil {
@@ -120,13 +124,13 @@ func (c conn) resultColumns(sql string) ([]schema.Column, error) {
 
 // A primary key without an index is the rowid, which is never NULL. Any other may be, unless it is declared
 // NOT NULL, as the pragma says of each key of a STRICT or WITHOUT ROWID table.
-const constraintsQuery = `
+const primaryKeyQuery = `
 SELECT cid, "notnull", pk > 0, NOT EXISTS (SELECT 1 FROM pragma_index_list(?1) WHERE origin = 'pk')
 FROM pragma_table_xinfo(?1) ORDER BY pk`
 
-// readConstraints finds the primary key, and the columns that hold no NULL.
-func (c conn) readConstraints(ctx context.Context, table *schema.Table) error {
-	return c.eachRow(ctx, about(table, constraintsQuery), func(row statement) error {
+// readPrimaryKey finds the primary key, and the columns that hold no NULL.
+func (c conn) readPrimaryKey(ctx context.Context, table *schema.Table) error {
+	return c.eachRow(ctx, about(table, primaryKeyQuery), func(row statement) error {
 		column := &table.Columns[row.integer(0)]
 		isRequired := row.integer(1) != 0
 		isInKey := row.integer(2) != 0

@@ -34,16 +34,17 @@ type Entry struct {
 
 // file is an Entry as JSON.
 type file struct {
-	Version      int      `json:"version"`
-	Name         string   `json:"name"`
-	OwnName      string   `json:"own_name,omitempty"`
-	Namespace    string   `json:"namespace,omitempty"`
-	TargetTable  string   `json:"target_table"`
-	TargetSchema string   `json:"target_schema,omitempty"`
-	Comment      string   `json:"comment,omitempty"`
-	PrimaryKey   []string `json:"primary_key,omitempty"`
-	Columns      []column `json:"columns"`
-	Source       source   `json:"source"`
+	Version      int                 `json:"version"`
+	Name         string              `json:"name"`
+	OwnName      string              `json:"own_name,omitempty"`
+	Namespace    string              `json:"namespace,omitempty"`
+	TargetTable  string              `json:"target_table"`
+	TargetSchema string              `json:"target_schema,omitempty"`
+	Comment      string              `json:"comment,omitempty"`
+	PrimaryKey   []string            `json:"primary_key,omitempty"`
+	Columns      []column            `json:"columns"`
+	Constraints  *schema.Constraints `json:"constraints,omitempty"`
+	Source       source              `json:"source"`
 }
 
 // typed is a type as JSON. It keeps an enum's length, which the type's text does not spell.
@@ -127,6 +128,7 @@ func (e *Entry) file() file {
 		Comment:      table.Comment,
 		PrimaryKey:   e.Layout.PrimaryKey,
 		Columns:      columnsOf(e.Layout.Columns),
+		Constraints:  e.Layout.Constraints,
 		Source: source{
 			From:       e.From,
 			Kind:       table.Kind,
@@ -235,7 +237,9 @@ func decode(data []byte) (*Entry, error) {
 		From:         f.Source.From,
 		View:         f.Source.View,
 		Qualified:    f.Source.Qualified,
-		Layout:       schema.Layout{Source: table, Columns: mappings, PrimaryKey: f.PrimaryKey},
+		Layout: schema.Layout{
+			Source: table, Columns: mappings, PrimaryKey: f.PrimaryKey, Constraints: f.Constraints,
+		},
 	}, nil
 }
 

@@ -23,8 +23,8 @@ const (
 // Change is one difference between a published layout and today's.
 type Change struct {
 	Class Class `json:"class"`
-	// Kind is added, dropped, renamed, type, nullable, comment, tags, conversion, value, sql_type, order, key, table
-	// or source.
+	// Kind is added, dropped, renamed, type, nullable, comment, tags, conversion, value, sql_type, order, key, table,
+	// source or constraints. Against a live table it may also be missing or narrower.
 	Kind string `json:"kind"`
 	// Column is empty for a change to the whole table.
 	Column string `json:"column,omitempty"`
@@ -77,6 +77,7 @@ func Compare(published, today *Entry) []Change {
 	}
 	all.note(Breaking, "key", "", keyOf(old), keyOf(now))
 	all.compareSources(old.Source, now.Source)
+	all.compareConstraints(old.Constraints, now.Constraints)
 	return all
 }
 
@@ -200,6 +201,13 @@ func (all *changes) compareSources(old, now schema.Table) {
 	}
 	all.note(Safe, "source", "", strings.Join(old.PrimaryKey, ", "), strings.Join(now.PrimaryKey, ", "))
 	all.note(Safe, "source", "", fmt.Sprintf("delimiter %q", old.Delimiter), fmt.Sprintf("delimiter %q", now.Delimiter))
+}
+
+// compareConstraints adds a change that nothing else shows, where both sides are known.
+func (all *changes) compareConstraints(old, now *schema.Constraints) {
+	if len(*all) == 0 && old != nil && now != nil && compact(old) != compact(now) {
+		all.note(Safe, "constraints", "", "as published", "others, which ddl --part constraints shows once published")
+	}
 }
 
 func describeReading(source schema.Table) string {

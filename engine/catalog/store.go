@@ -71,11 +71,19 @@ func (s *Store) Save(e *Entry) (changed bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	if before, _ := os.ReadFile(s.Path(e)); string(before) == string(data) {
+	if before, _ := os.ReadFile(s.Path(e)); string(before) == string(data) || e.lacksOnlyConstraints(before) {
 		return false, nil
 	}
 	delete(s.read, e.Namespace)
 	return true, osfile.Replace(s.Path(e), string(data))
+}
+
+// lacksOnlyConstraints finds the entry's file as the first release wrote it. That stays as it is.
+func (e *Entry) lacksOnlyConstraints(stored []byte) bool {
+	bare := *e
+	bare.Layout.Constraints = nil
+	data, err := bare.Marshal()
+	return err == nil && string(data) == string(stored)
 }
 
 // Remove deletes an entry's file.

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/typejig/typejig/engine/internal/sandbox"
 	"github.com/typejig/typejig/internal/yamlfile"
 )
 
@@ -134,6 +135,16 @@ func (l nameLimit) refusal(name string) string {
 		return fmt.Sprintf("the name %q is not allowed, because of %q", name, l.forbidden.FindString(name))
 	}
 	return ""
+}
+
+// shorten ends a name that is too long in a hash.
+func (l nameLimit) shorten(name string) string {
+	if l.cut(name) == name {
+		return name
+	}
+	suffix := sandbox.HashSuffix(name)
+	l.maxLength = max(l.maxLength-len(suffix), 1)
+	return strings.ToValidUTF8(l.cut(name), "") + suffix
 }
 
 // cut returns as much of a name as the target keeps.

@@ -69,6 +69,8 @@ type Plan struct {
 	Exceeded []string
 
 	table table
+	// labels are those of the enums, by column.
+	labels map[string][]string
 }
 
 // Plan resolves each column of t. An error means a broken template or setting;
@@ -77,7 +79,10 @@ func (d *Dialect) Plan(t Table) (*Plan, error) {
 	if err := d.CheckSettings(t); err != nil {
 		return nil, err
 	}
-	p := &Plan{Dialect: d, table: d.newTable(t)}
+	p := &Plan{Dialect: d, table: d.newTable(t), labels: map[string][]string{}}
+	for _, enum := range valueOf(t.Layout.Constraints).Enums {
+		p.labels[enum.Column] = enum.Labels
+	}
 	for i, m := range t.Layout.Columns {
 		if t.Source != nil {
 			m.Source.Name = t.Source.Columns[i]
@@ -127,6 +132,7 @@ func (p *Plan) newColumn(m schema.Mapping, primaryKey bool, depth int) (*column,
 		Fidelity: string(m.Fidelity), Depth: depth, Format: p.table.Format,
 	}
 	if depth == 0 {
+		c.Labels = p.labels[m.Name]
 		c.Name = names.letterCase.apply(m.Name) // fields keep their case: files are matched by it
 	}
 	c.Identifier = names.quote(c.Name)

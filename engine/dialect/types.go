@@ -91,8 +91,10 @@ type column struct {
 	Column, FileName string
 	SourceName       string
 	Comment          string
-	Elem             *column
-	Fields           []*column
+	// Labels are those of an enum, where they are known.
+	Labels []string
+	Elem   *column
+	Fields []*column
 	Spec
 	// FileType is the type as which a load reads the file's column.
 	FileType string

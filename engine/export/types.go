@@ -17,6 +17,8 @@ type TypeManifest struct {
 	// TableOptions are by target, then by option.
 	TableOptions map[string]map[string]string `json:"table_options,omitempty"`
 	Columns      []ColumnTypes                `json:"columns"`
+	// Constraints are nil where the source does not give them, and in what the first release wrote.
+	Constraints *schema.Constraints `json:"constraints,omitempty"`
 }
 
 // ColumnTypes is one column through every layer.
@@ -65,6 +67,7 @@ func DescribeColumns(layout schema.Layout, plans []*dialect.Plan) []ColumnTypes 
 // Layout returns the layout of the export's files. Its source is those files.
 func (t *TypeManifest) Layout() schema.Layout {
 	layout := schema.Layout{Source: schema.Table{Name: t.Name, Comment: t.Comment}, PrimaryKey: t.PrimaryKey}
+	layout.Constraints = t.Constraints
 	for _, c := range t.Columns {
 		stored := schema.Column{
 			Name:     c.Name,
@@ -79,6 +82,16 @@ func (t *TypeManifest) Layout() schema.Layout {
 		mapping.SQLType = c.SQLType
 		layout.Source.Columns = append(layout.Source.Columns, stored)
 		layout.Columns = append(layout.Columns, mapping)
+	}
+	return layout
+}
+
+// SourceLayout is Layout with each column's own source and conversion, as far as the manifest has them.
+func (t *TypeManifest) SourceLayout() schema.Layout {
+	layout := t.Layout()
+	for i, c := range t.Columns {
+		m := &layout.Columns[i]
+		m.Source.Name, m.Source.Type, m.Conversion, m.Added = c.SourceName, c.SourceType, c.Conversion, c.Added
 	}
 	return layout
 }

@@ -43,6 +43,10 @@ func Run(ctx context.Context, destination Destination, job Job) (result Result, 
 			err = errors.Join(err, closeErr)
 		}
 	}()
+	return runIn(ctx, session, job)
+}
+
+func runIn(ctx context.Context, session Session, job Job) (result Result, err error) {
 	r := run{Job: job, session: session}
 	if r.table, err = session.Inspect(ctx); err != nil {
 		return result, err

@@ -8,11 +8,12 @@ import (
 )
 
 // The template's statements for a load with casts: one makes a temporary table of the file's types, one takes
-// rows into it, and one casts those into the table.
+// rows into it, one casts those into the table, and one drops it.
 const (
 	stage     dialect.Statement = "stage"
 	fillStage dialect.Statement = "fill_stage"
 	castStage dialect.Statement = "cast_stage"
+	dropStage dialect.Statement = "drop_stage"
 )
 
 // Sender fills a table for a database that cannot read the export's files, and is sent their rows instead.
@@ -24,6 +25,8 @@ type Sender struct {
 	Stage func(context.Context, dialect.Statement) error
 	// Send runs SQL that takes the export's rows, and Cast SQL that moves them on from the temporary table.
 	Send, Cast rowStep
+	// IsFollowed is set if another load may need the temporary table's name before the session ends.
+	IsFollowed bool
 }
 
 // rowStep runs SQL, and returns how many rows the database says it has taken.
@@ -41,7 +44,11 @@ func (s Sender) Fill(ctx context.Context) (int64, error) {
 	if _, err := s.run(ctx, fillStage, s.Send); err != nil {
 		return 0, err
 	}
-	return s.run(ctx, castStage, s.Cast)
+	rows, err := s.run(ctx, castStage, s.Cast)
+	if err == nil && s.IsFollowed {
+		err = s.Stage(ctx, dropStage)
+	}
+	return rows, err
 }
 
 func (s Sender) run(ctx context.Context, statement dialect.Statement, by rowStep) (int64, error) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/typejig/typejig/engine/catalog"
+	"github.com/typejig/typejig/engine/internal/carry"
 	"github.com/typejig/typejig/engine/profile"
 	"github.com/typejig/typejig/engine/schema"
 )
@@ -75,6 +76,9 @@ func (d *decision) byCatalog(result *profile.Result) *resolved {
 }
 
 func (d *decision) withLayout(result *profile.Result) *resolved {
+	if layout := &result.Layout; layout.Constraints == nil && d.source != nil && !schema.HasErrors(result.Findings) {
+		layout.Constraints = carry.Constraints(d.source.table.Constraints, *layout)
+	}
 	return &resolved{selected: d.selected, options: d.options, result: result}
 }
 
@@ -131,7 +135,9 @@ func (d *decision) reviewCatalog(isReview bool) {
 		return
 	}
 	d.checkSourceOfTable(request, result.TargetName)
-	changes, findings := d.published.Review(d.withLayout(result).catalogEntry(), faults)
+	today := d.withLayout(result).catalogEntry()
+	today.Layout.Constraints = nil // a new index is for diff to show, and makes no catalog stale
+	changes, findings := d.published.Review(today, faults)
 	d.changes = changes
 	if errs := keep(faults, isError); isReview && len(errs) > 0 {
 		isNews := func(f schema.Finding) bool { return f.Code != "stale_catalog" && !slices.Contains(errs, f) }

@@ -100,6 +100,8 @@ type LoadOutcome struct {
 	Outdated bool
 	Elapsed  time.Duration
 	Err      error
+
+	loaded *linkable
 }
 
 // loadRequest is a folder to load.
@@ -112,10 +114,14 @@ type loadRequest struct {
 	plan string
 }
 
+func (d *destination) newOutcome(request loadRequest) LoadOutcome {
+	return LoadOutcome{Name: request.name, Database: d.name, Outdated: request.Outdated}
+}
+
 func (d *destination) load(ctx context.Context, request loadRequest) LoadOutcome {
 	d.busy.Lock()
 	defer d.busy.Unlock()
-	outcome := LoadOutcome{Name: request.name, Database: d.name, Outdated: request.Outdated}
+	outcome := d.newOutcome(request)
 	started := time.Now()
 	outcome.Err = d.run(ctx, request, &outcome)
 	outcome.Elapsed = time.Since(started)
@@ -126,48 +132,71 @@ func (d *destination) load(ctx context.Context, request loadRequest) LoadOutcome
 }
 
 func (d *destination) run(ctx context.Context, request loadRequest, outcome *LoadOutcome) error {
-	p := d.project
-	held, err := p.drivers.Hold(ctx, request.folder)
+	held, err := d.project.drivers.Hold(ctx, request.folder)
 	if err != nil {
 		return err
 	}
 	defer held.Release()
-	finished, err := export.Open(ctx, held.Folder, p.drivers.formatsByName())
+	job, err := d.prepare(ctx, held, request, outcome)
+	if err == nil {
+		outcome.Result, err = load.Run(ctx, d.Destination, job)
+	}
+	return err
+}
+
+// planStored plans the load of a folder's export. Its files are where the project's scripts would look.
+func (d *destination) planStored(ctx context.Context, folder export.Folder) (export.Load, error) {
+	return d.planAt(ctx, folder, "")
+}
+
+// planAt is planStored for a folder that lies at a path on disk.
+func (d *destination) planAt(ctx context.Context, folder export.Folder, path string) (export.Load, error) {
+	p := d.project
+	finished, err := export.Open(ctx, folder, p.drivers.formatsByName())
 	if err != nil {
-		return err
+		return export.Load{}, err
 	}
-	manifest := finished.Manifest
-	if request.plan != "" && request.plan != manifest.Plan {
-		return fmt.Errorf("another run has meanwhile put a different export into %s: export again", request.folder)
-	}
-	table := p.targetTable(d.dialect, finished.Types, finished.Types.Layout(), manifest.Encoding)
-	table.Files.Folder = osfile.Absolute(held.Path) + "/" + export.DataFolder
+	encoding := finished.Manifest.Encoding
+	table := p.targetTable(d.dialect, finished.Types, finished.Types.Layout(), encoding)
 	table.Source = sourceOf(finished)
-	planned, err := d.plan(table, manifest.Encoding)
-	if err != nil {
-		return err
+	if path != "" {
+		table.Files.Folder = osfile.Absolute(path) + "/" + export.DataFolder
 	}
+	planned, err := d.plan(table, encoding)
 	planned.Finished = finished
-	outcome.Table = qualify(table.Schema, planned.Plan.TableName())
-	if err := d.claim(outcome.Table, finished.Types, table.IfExists); err != nil {
-		return err
+	return planned, err
+}
+
+// prepare plans the load of an export that is held, and checks its files.
+func (d *destination) prepare(
+	ctx context.Context, held export.Held, request loadRequest, outcome *LoadOutcome,
+) (job load.Job, err error) {
+	p := d.project
+	planned, err := d.planAt(ctx, held.Folder, held.Path)
+	if err != nil {
+		return job, err
+	}
+	manifest := planned.Manifest
+	if request.plan != "" && request.plan != manifest.Plan {
+		return job, fmt.Errorf("another run has meanwhile put a different export into %s: export again", request.folder)
+	}
+	outcome.Table = qualify(planned.Table.Schema, planned.Plan.TableName())
+	if err := d.claim(outcome.Table, planned.Types, planned.Table.IfExists); err != nil {
+		return job, err
 	}
 	outcome.Where = manifest.Where
+	outcome.loaded = linkableOf(request.name, planned)
 	for _, caution := range planned.Plan.Cautions {
 		p.onEvent(Cautioned{Name: request.name, Finding: caution})
-	}
-	if err := finished.Verify(ctx); err != nil {
-		return err
 	}
 	// The project's guard on a table holds also for a command that brings its own source.
 	inProject := &stored{name: request.name, Stored: export.Stored{Manifest: manifest}}
 	p.assignEntries(p.file.Exports, []*stored{inProject})
-	outcome.Result, err = load.Run(ctx, d.Destination, load.Job{
+	return load.Job{
 		Load: planned, Resume: request.resume,
 		MaxShrink: p.maxShrink(cmp.Or(request.options.MaxShrink, inProject.options().MaxShrink)),
 		Warn:      func(message string) { p.warn(request.name, "%s", message) },
-	})
-	return err
+	}, planned.Verify(ctx)
 }
 
 func sourceOf(finished *export.Finished) *dialect.Source {

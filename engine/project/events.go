@@ -45,15 +45,26 @@ type Cautioned struct {
 	schema.Finding
 }
 
-func (Resolved) isEvent()  {}
-func (Started) isEvent()   {}
-func (Progress) isEvent()  {}
-func (Noticed) isEvent()   {}
-func (Exported) isEvent()  {}
-func (Loaded) isEvent()    {}
-func (Failed) isEvent()    {}
-func (Warned) isEvent()    {}
-func (Cautioned) isEvent() {}
+// NotCarried names something of an export's table that its target does not get.
+type NotCarried struct{ Name, Message string }
+
+// Constrained comes when the constraints have been applied. Applied leaves out the keys and indexes that were there.
+type Constrained struct {
+	Database string
+	Applied  int
+}
+
+func (NotCarried) isEvent()  {}
+func (Constrained) isEvent() {}
+func (Resolved) isEvent()    {}
+func (Started) isEvent()     {}
+func (Progress) isEvent()    {}
+func (Noticed) isEvent()     {}
+func (Exported) isEvent()    {}
+func (Loaded) isEvent()      {}
+func (Failed) isEvent()      {}
+func (Warned) isEvent()      {}
+func (Cautioned) isEvent()   {}
 
 func (p *Project) warn(name, format string, args ...any) {
 	p.onEvent(Warned{Name: name, Message: fmt.Sprintf(format, args...)})

@@ -35,7 +35,7 @@ func (p *Project) plan(r *resolved, source *described, targets []*dialect.Dialec
 		encoding: p.chooseEncoding(r.options, layout, &found),
 		types: export.TypeManifest{
 			Name: r.name, TargetTable: r.result.TargetName.Table, TargetSchema: r.result.TargetName.Schema,
-			Comment: layout.Source.Comment, PrimaryKey: layout.PrimaryKey,
+			Comment: layout.Source.Comment, PrimaryKey: layout.PrimaryKey, Constraints: layout.Constraints,
 		},
 	}
 	if err := p.chooseTableOptions(x); err != nil {

@@ -55,6 +55,8 @@ type exportRun struct {
 	destination *destination
 	// marked has the names of the folders that have been unlocked and marked.
 	marked map[string]bool
+	// waitsForOthers has the names of the exports whose tables are replaced together with others.
+	waitsForOthers map[string]bool
 	// all has the exports of every shard, and tablesOfOthers those of the other shards by their target tables.
 	all            []*selected
 	tablesOfOthers map[string]string
@@ -76,7 +78,7 @@ func (p *Project) Export(ctx context.Context, options ExportOptions) ([]Outcome,
 	}
 	defer root.Close()
 	run := &exportRun{
-		Project: p, ExportOptions: options, root: root, marked: map[string]bool{},
+		Project: p, ExportOptions: options, root: root, marked: map[string]bool{}, waitsForOthers: map[string]bool{},
 		id: uuid.NewString(), startedAt: time.Now(),
 	}
 	before, err := run.setOut(ctx)
@@ -96,11 +98,18 @@ func (p *Project) Export(ctx context.Context, options ExportOptions) ([]Outcome,
 	if err != nil {
 		return nil, err
 	}
+	groups, err := run.linkedTasks(ctx, tasks)
+	if err != nil {
+		return nil, err
+	}
 	if options.Consistent {
 		run.exportConsistently(ctx, tasks)
 	} else {
 		run.each(ctx, tasks, run.exportAndLoad)
 		run.redo(ctx, tasks)
+	}
+	for _, group := range groups {
+		run.loadLinked(ctx, tasks, group)
 	}
 	outcomes := make([]Outcome, len(tasks))
 	for i, t := range tasks {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/typejig/typejig/engine/dialect"
 	"github.com/typejig/typejig/internal/yamlfile"
 )
 
@@ -15,6 +16,8 @@ type LoadOptions struct {
 	To string
 	// Resume skips an export that its table holds already.
 	Resume bool
+	// Constraints gives the tables theirs, once all of them are loaded.
+	Constraints bool
 }
 
 // Load loads the finished exports that the project and its settings select. It reaches no source, and needs no
@@ -41,19 +44,72 @@ func (p *Project) Load(ctx context.Context, options LoadOptions) (outcomes []Loa
 	if err != nil {
 		return nil, err
 	}
-	for _, s := range chosen {
-		p.warnOfAge(s)
-		p.warnOfSource(s)
-		outcome := to.load(ctx, loadRequest{stored: s, options: s.options(), resume: options.Resume})
-		outcomes = append(outcomes, outcome)
-		if outcome.Err != nil && ctx.Err() == nil {
-			p.onEvent(Failed{Name: s.name, Err: outcome.Err})
+	outcomes, err = to.loadAll(ctx, chosen, options.Resume)
+	if err != nil || !options.Constraints {
+		return outcomes, err
+	}
+	var loaded []*linkable
+	for _, outcome := range outcomes {
+		if outcome.Err != nil {
+			p.warn("", "no constraint is added, since a load has failed")
+			return outcomes, nil
 		}
-		if ctx.Err() != nil {
-			break
+		loaded = append(loaded, outcome.loaded)
+	}
+	return outcomes, to.constrain(ctx, root, loaded)
+}
+
+// loadAll loads the exports in turn. Those whose tables must be replaced together go when the first of them does.
+func (d *destination) loadAll(ctx context.Context, chosen []*stored, resume bool) (outcomes []LoadOutcome, err error) {
+	p := d.project
+	groups, err := d.groupsAmong(ctx, chosen)
+	if err != nil {
+		return nil, err
+	}
+	request := func(i int) loadRequest {
+		p.warnOfAge(chosen[i])
+		p.warnOfSource(chosen[i])
+		return loadRequest{stored: chosen[i], options: chosen[i].options(), resume: resume}
+	}
+	for i := 0; i < len(chosen) && ctx.Err() == nil; i++ {
+		var ended []LoadOutcome
+		if group, isLinked := groups[i]; !isLinked {
+			ended = append(ended, d.load(ctx, request(i)))
+		} else if group[0] == i {
+			var requests []loadRequest
+			for _, member := range group {
+				requests = append(requests, request(member))
+			}
+			ended = d.loadTogether(ctx, requests)
 		}
+		for _, outcome := range ended {
+			if outcome.Err != nil && ctx.Err() == nil {
+				p.onEvent(Failed{Name: outcome.Name, Err: outcome.Err})
+			}
+		}
+		outcomes = append(outcomes, ended...)
 	}
 	return outcomes, ctx.Err()
+}
+
+// groupsAmong returns, by place, the group of each export that is in one.
+func (d *destination) groupsAmong(ctx context.Context, chosen []*stored) (map[int][]int, error) {
+	if !d.replacesLinked() {
+		return nil, nil
+	}
+	plans := make([]*dialect.Plan, len(chosen))
+	for i, s := range chosen {
+		planned, _ := d.planStored(ctx, s.folder) // its load says what is wrong
+		plans[i] = planned.Plan
+	}
+	groups, err := d.findGroups(ctx, plans)
+	byMember := map[int][]int{}
+	for _, group := range groups {
+		for _, member := range group {
+			byMember[member] = group
+		}
+	}
+	return byMember, err
 }
 
 func (p *Project) warnOfAge(s *stored) {

@@ -114,12 +114,16 @@ func (p *Project) targetTable(
 	return dialect.Table{
 		Name: types.TargetTable, Layout: layout, Options: options,
 		Schema: cmp.Or(p.settings.Schema, types.TargetSchema, own.Schema.Value), IdentifierCase: own.IdentifierCase,
-		IfExists: cmp.Or(dialect.IfExists(p.settings.IfExists), own.IfExists),
+		IfExists: p.ifExists(d),
 		Files: dialect.Files{
 			Folder: root + "/" + export.FolderName(types.Name) + "/" + export.DataFolder,
 			Format: encoding.FileFormat, Compression: encoding.Compression, Extension: encoding.Extension(),
 		},
 	}
+}
+
+func (p *Project) ifExists(d *dialect.Dialect) dialect.IfExists {
+	return cmp.Or(dialect.IfExists(p.settings.IfExists), p.targets.settings[d.Name].IfExists)
 }
 
 // absoluteOut returns the out folder as SQL that runs from anywhere must name it.

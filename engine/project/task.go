@@ -164,10 +164,13 @@ func (run *exportRun) notice(t *task, findings []schema.Finding) error {
 }
 
 func (run *exportRun) load(ctx context.Context, t *task) error {
-	if run.destination == nil {
+	if run.destination == nil || run.waitsForOthers[t.Name] {
 		return nil
 	}
-	request := loadRequest{stored: t.stored, options: t.planned.options, resume: run.Resume, plan: t.outcome.Plan}
-	t.outcome.Load = new(run.destination.load(ctx, request))
+	t.outcome.Load = new(run.destination.load(ctx, run.loadRequest(t)))
 	return t.outcome.Load.Err
+}
+
+func (run *exportRun) loadRequest(t *task) loadRequest {
+	return loadRequest{stored: t.stored, options: t.planned.options, resume: run.Resume, plan: t.outcome.Plan}
 }

@@ -12,6 +12,8 @@ type Layout struct {
 	Columns []Mapping
 	// PrimaryKey has effective names. It is empty when a key column was dropped.
 	PrimaryKey []string
+	// Constraints are nil where they are not known.
+	Constraints *Constraints
 }
 
 // Mapping is an effective column, and how it is made from its source column.

@@ -41,6 +41,8 @@ type Table struct {
 	PrimaryKey []string
 	// UniqueKeys are the columns of each unique index that can order the rows, the primary key first.
 	UniqueKeys [][]string
+	// Constraints are nil where the source does not give them.
+	Constraints *Constraints
 	// Delimiter is a CSV file's, and NullValues are what a file's reader takes for NULL in every column.
 	Delimiter  string
 	NullValues []string

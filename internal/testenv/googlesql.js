@@ -17,7 +17,7 @@ async function run(client, options, datasets, script) {
     const { content } = await client.promisify(request, ZetaSQLClient.API.evaluateQuery.bind(ZetaSQLClient.API));
     return content.tableData.row.map((row) => row.cell.map((cell) => cell.stringValue).join("\t")).join("\n");
   }
-  for (const sqlStatement of script.split(/;$/m).filter((statement) => statement.trim())) {
+  for (const sqlStatement of script.split(/;$/m).filter((statement) => statement.replace(/^--.*/gm, "").trim())) {
     const { resolvedStatement } = await client.analyze({ sqlStatement, options, simpleCatalog: catalog() });
     const table = resolvedStatement.resolvedCreateStatementNode?.resolvedCreateTableStmtBaseNode?.resolvedCreateTableStmtNode?.parent;
     if (table) {

@@ -18,7 +18,7 @@ def run(script):
     rows = []
     try:
         for statement in re.split(r";$", script, flags=re.M):
-            if statement.strip():
+            if re.sub(r"(?m)^--.*", "", statement).strip():
                 result = spark.sql(statement).collect()
                 if not statement.strip().startswith("SET "):
                     rows += ["\t".join(map(str, row)) for row in result]

@@ -1,0 +1,106 @@
+package dialect
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/typejig/typejig/engine/schema"
+)
+
+// constraint is what the statements see.
+type constraint struct {
+	table
+	// Constraint is its quoted name, and ConstraintName the same unquoted. Qualified is in the table's schema.
+	Constraint, ConstraintName, Qualified string
+	// On are its columns, and Column the first of them.
+	On     []keyColumn
+	Column keyColumn
+	// Exists is set for an identity, a default or a check that the table has already.
+	Exists bool
+
+	// Always and Indexed are of an identity: a row may bring no value; a key or an index starts with its column.
+	Always, Indexed bool
+	// Value is a default as SQL writes it within quotes, an instant in UTC. Clock, if set, stands for it.
+	Value, Clock string
+
+	// Parent, References and the rest are of a foreign key. ToPrimaryKey is set if it refers to the parent's.
+	Parent               table
+	References           []keyColumn
+	ToPrimaryKey         bool
+	OnDelete, OnUpdate   string
+	Deferrable, Deferred bool
+}
+
+// keyColumn is a column of a key or an index.
+type keyColumn struct {
+	*column
+	Descending bool
+	// InKey is set, for a default, if the column is in a unique or a foreign key.
+	InKey bool
+}
+
+// OnList and ReferenceList are the quoted names, with commas between.
+func (c constraint) OnList() string { return identifiersOf(c.On) }
+
+func (c constraint) ReferenceList() string { return identifiersOf(c.References) }
+
+func identifiersOf(columns []keyColumn) string {
+	names := make([]string, len(columns))
+	for i, c := range columns {
+		names[i] = c.Identifier
+	}
+	return strings.Join(names, ", ")
+}
+
+// Literal is Value as most targets write it: a number or a bool bare, and anything else in quotes.
+func (c constraint) Literal() string {
+	if kind := schema.Kind(c.Column.Type); kind.IsNumber() || kind == schema.Bool {
+		return strings.ToUpper(c.Value)
+	}
+	return c.names.literal(c.Value)
+}
+
+// LabelList is the column's labels as literals, with commas between.
+func (c constraint) LabelList() string {
+	literals := make([]string, len(c.Column.Labels))
+	for i, label := range c.Column.Labels {
+		literals[i] = c.names.literal(label)
+	}
+	return strings.Join(literals, ", ")
+}
+
+// A database has a constraint already if it has one of that name, or one that does the same under another.
+
+func (c constraint) isNamedIn(existing schema.Constraints) bool {
+	return slices.ContainsFunc(existing.NotCarried, func(other schema.NotCarried) bool {
+		return strings.EqualFold(other.Name, c.ConstraintName)
+	})
+}
+
+func (c constraint) isOn(columns []string) bool {
+	return slices.EqualFunc(namesOf(c.On), columns, strings.EqualFold)
+}
+
+func (c constraint) isAmongIndexes(existing schema.Constraints, unique bool) bool {
+	return c.isNamedIn(existing) || slices.ContainsFunc(existing.Indexes, func(other schema.Index) bool {
+		return other.Unique == unique && c.isOn(other.Columns)
+	})
+}
+
+func (c constraint) isAmongForeignKeys(existing schema.Constraints) bool {
+	return c.isNamedIn(existing) || slices.ContainsFunc(existing.ForeignKeys, func(other schema.ForeignKey) bool {
+		return c.isOn(other.Columns) && strings.EqualFold(other.Table, c.Parent.Name)
+	})
+}
+
+func (c constraint) isAmongIdentities(existing schema.Constraints) bool {
+	return slices.ContainsFunc(existing.Identities, func(other schema.Identity) bool {
+		return c.isOn([]string{other.Column})
+	})
+}
+
+func (c constraint) isAmongDefaults(existing schema.Constraints) bool {
+	return slices.ContainsFunc(existing.Defaults, func(other schema.Default) bool {
+		return c.isOn([]string{other.Column})
+	})
+}

@@ -1,0 +1,28 @@
+ALTER TABLE `s`.`accounts` ALTER COLUMN `team` SET DEFAULT 'a';
+ALTER TABLE `s`.`accounts` ALTER COLUMN `plan` SET DEFAULT 'it\'s pro';
+ALTER TABLE `s`.`accounts` ALTER COLUMN `credit` SET DEFAULT NUMERIC '-1.50';
+ALTER TABLE `s`.`accounts` ALTER COLUMN `active` SET DEFAULT TRUE;
+ALTER TABLE `s`.`accounts` ALTER COLUMN `note` SET DEFAULT 'é\'\\';
+ALTER TABLE `s`.`accounts` ALTER COLUMN `since` SET DEFAULT DATE '2024-02-29';
+ALTER TABLE `s`.`accounts` ALTER COLUMN `opened` SET DEFAULT TIMESTAMP '2024-02-29 12:00:00+00';
+ALTER TABLE `s`.`accounts` ALTER COLUMN `created` SET DEFAULT CURRENT_TIMESTAMP();
+ALTER TABLE `s`.`accounts` ALTER COLUMN `seen` SET DEFAULT CURRENT_DATETIME();
+ALTER TABLE `s`.`accounts` ALTER COLUMN `day` SET DEFAULT CURRENT_DATE();
+ALTER TABLE `s`.`accounts` ALTER COLUMN `salt` SET DEFAULT b'\x00\xff';
+ALTER TABLE `s`.`accounts` ALTER COLUMN `settings` SET DEFAULT JSON '{}';
+ALTER TABLE `s`.`accounts` ALTER COLUMN `roles` SET DEFAULT [];
+-- not_carried: accounts: the labels of "plan", since the bigquery template has no enum_check
+-- not_carried: accounts: the index "by_lower", since it is of an expression
+-- not_carried: accounts: the unique key "one_boss", since it is of some rows only
+-- not_carried: accounts: the default of "token", since it is an expression
+-- not_carried: accounts: the expression of "doubled", since a generated column arrives as its values
+-- not_carried: accounts: the check "sane", since it is written in the source's own SQL
+-- not_carried: accounts: the trigger "audit", since it is written in the source's own SQL
+-- not_carried: accounts: the unique key "accounts_email_key", since the bigquery template has no unique_key
+-- not_carried: accounts: the index "by_plan", since the bigquery template has no index
+-- not_carried: accounts: the identity of "id", since the bigquery template has no identity
+-- not_carried: teams: the unique key "teams_seats_key", since the bigquery template has no unique_key
+-- not_carried: teams: the identity of "seats", since the bigquery template has no identity
+-- not_carried: accounts: the foreign key "accounts_boss_fkey", since it refers to its own table
+-- not_carried: accounts: of the foreign key "accounts_team_fkey", its actions, since the key is not enforced
+ALTER TABLE `s`.`accounts` ADD CONSTRAINT IF NOT EXISTS `accounts_team_fkey` FOREIGN KEY (`team`) REFERENCES `s`.`teams` (`code`) NOT ENFORCED;

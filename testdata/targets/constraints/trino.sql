@@ -1,0 +1,27 @@
+-- not_carried: accounts: the default of "team", since the trino template has no default
+-- not_carried: accounts: the default of "plan", since the trino template has no default
+-- not_carried: accounts: the default of "credit", since the trino template has no default
+-- not_carried: accounts: the default of "active", since the trino template has no default
+-- not_carried: accounts: the default of "note", since the trino template has no default
+-- not_carried: accounts: the default of "since", since the trino template has no default
+-- not_carried: accounts: the default of "opened", since the trino template has no default
+-- not_carried: accounts: the default of "created", since the trino template has no default
+-- not_carried: accounts: the default of "seen", since the trino template has no default
+-- not_carried: accounts: the default of "day", since the trino template has no default
+-- not_carried: accounts: the default of "salt", since the trino template has no default
+-- not_carried: accounts: the default of "settings", since the trino template has no default
+-- not_carried: accounts: the default of "roles", since the trino template has no default
+-- not_carried: accounts: the labels of "plan", since the trino template has no enum_check
+-- not_carried: accounts: the index "by_lower", since it is of an expression
+-- not_carried: accounts: the unique key "one_boss", since it is of some rows only
+-- not_carried: accounts: the default of "token", since it is an expression
+-- not_carried: accounts: the expression of "doubled", since a generated column arrives as its values
+-- not_carried: accounts: the check "sane", since it is written in the source's own SQL
+-- not_carried: accounts: the trigger "audit", since it is written in the source's own SQL
+-- not_carried: accounts: the unique key "accounts_email_key", since the trino template has no unique_key
+-- not_carried: accounts: the index "by_plan", since the trino template has no index
+-- not_carried: accounts: the identity of "id", since the trino template has no identity
+-- not_carried: teams: the unique key "teams_seats_key", since the trino template has no unique_key
+-- not_carried: teams: the identity of "seats", since the trino template has no identity
+-- not_carried: accounts: the foreign key "accounts_boss_fkey", since the trino template has no foreign_key
+-- not_carried: accounts: the foreign key "accounts_team_fkey", since the trino template has no foreign_key
