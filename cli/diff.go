@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -17,10 +18,12 @@ func newDiff() *cobra.Command {
 		Short: "Compare today's layouts with the catalog, or with a live table; exit with 1 if they differ",
 		Example: `  typejig diff
   typejig diff orders --target snowflake > migrate.sql
-  typejig diff --to "$WAREHOUSE_URL" --schema raw`,
+  typejig diff --to "$WAREHOUSE_URL" --schema raw --target postgres
+  typejig diff --from ../main/catalog`,
 		RunE: action(diff),
 	}
 	command.Flags().String("to", "", "compare with the tables of this `database` instead")
+	command.Flags().String("from", "", "compare with the catalog in this `folder` instead")
 	command.Flags().Bool("destructive", false, "do not comment out the statements that may lose values")
 	addChoice(command, "format", "the report's format", "table", "json")
 	addExportFlags(command)
@@ -29,18 +32,23 @@ func newDiff() *cobra.Command {
 }
 
 func diff(in *invocation) error {
-	differences, err := in.Diff(in.ctx, project.DiffOptions{Names: in.args, To: in.To})
+	// A program may take any export in the JSON for one that differs.
+	showsHarmless := in.Format != "json" || len(in.Flags.Targets) > 0
+	options := project.DiffOptions{Names: in.args, To: in.To, From: in.From, Harmless: showsHarmless}
+	differences, err := in.Diff(in.ctx, options)
 	if errors.Is(err, project.ErrFindings) {
 		return errReported
 	}
 	if err != nil {
 		return err
 	}
-	if err := in.printDifferences(differences); err != nil || len(differences) == 0 {
+	if err := in.printDifferences(differences); err != nil || !slices.ContainsFunc(differences, matters) {
 		return err
 	}
 	return errReported
 }
+
+func matters(d project.Difference) bool { return len(d.Changes) > 0 }
 
 func (in *invocation) printDifferences(differences []project.Difference) error {
 	if in.Format == "json" {
@@ -51,11 +59,13 @@ func (in *invocation) printDifferences(differences []project.Difference) error {
 		targets, _ = in.Targets() // Diff has had them
 	}
 	prefix := ""
-	if len(targets) > 0 && in.To == "" {
+	if len(targets) > 0 {
 		prefix = "-- "
 	}
 	if len(differences) == 0 {
 		fmt.Fprintln(in.stdout, prefix+"no differences")
+	} else if !slices.ContainsFunc(differences, matters) {
+		fmt.Fprintln(in.stdout, prefix+"no differences that matter to a load")
 	}
 	for _, d := range differences {
 		report.Changes(in.stdout, prefix, d)
@@ -63,7 +73,11 @@ func (in *invocation) printDifferences(differences []project.Difference) error {
 			if len(targets) > 1 {
 				fmt.Fprintln(in.stdout, "-- "+report.Printable(target.Name))
 			}
-			report.Migration(in.stdout, d.Migrations[target.Name], in.Destructive)
+			steps := d.CarefulMigrations[target.Name]
+			if in.Destructive {
+				steps = d.Migrations[target.Name]
+			}
+			report.Migration(in.stdout, steps, in.Destructive)
 		}
 	}
 	return nil

@@ -213,7 +213,7 @@ statements:
     {{- else if .Clock }}{{ $value = ternary "now()" "current_localtimestamp()" (eq $c.Type "timestamptz") }}
     {{- else if eq $c.Type "timestamptz" }}{{ $value = literal (print .Value "+00") }}
     {{- else if eq $c.Type "binary" }}{{ $value = print "unhex(" $value ")" }}{{ end -}}
-    ALTER TABLE {{ .Table }} ALTER COLUMN {{ $c.Identifier }} SET DEFAULT {{ $value }};
+    {{ if not .Exists }}ALTER TABLE {{ .Table }} ALTER COLUMN {{ $c.Identifier }} SET DEFAULT {{ $value }};{{ end }}
 
   # For typejig diff.
   rename_table: |

@@ -261,9 +261,10 @@ statements:
     ALTER TABLE {{ .Table }} DROP COLUMN {{ .Old.Identifier }};
   rename_column: |
     ALTER TABLE {{ .Table }} RENAME COLUMN {{ .Old.Identifier }} TO {{ .New.Identifier }};
-  alter_type: |
-    ALTER TABLE {{ .Table }} MODIFY COLUMN {{ template "column" .New }};
-  alter_nullable: |
-    ALTER TABLE {{ .Table }} MODIFY COLUMN {{ template "column" .New }};
-  alter_comment: |
+  alter_type: '{{ template "modify" . }}'
+  alter_nullable: '{{ template "modify" . }}'
+  alter_comment: '{{ template "modify" . }}'
+  modify: |
+    {{ if or .Old.Filled .New.Filled }}-- This takes a default or AUTO_INCREMENT off the column: load --constraints puts the source's back.
+    {{ end -}}
     ALTER TABLE {{ .Table }} MODIFY COLUMN {{ template "column" .New }};

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/typejig/typejig/engine/schema"
 )
@@ -54,6 +55,9 @@ func (v columnValues) parseDefault(isMariaDB bool) (d schema.Default, whyNot str
 	isSQL := isMariaDB || strings.Contains(v.extra, "default_generated")
 	if isSQL && !isMariaDB {
 		d.Value = unescape.Replace(d.Value)
+		if isASCII := utf8.RuneCountInString(d.Value) == len(d.Value); !isASCII {
+			return d, "MySQL garbles the text of an expression beyond ASCII"
+		}
 	}
 	isBinary := strings.HasSuffix(v.dataType, "binary") || strings.HasSuffix(v.dataType, "blob")
 	clock, bits := clockCall.FindStringSubmatch(d.Value), bitsLiteral.FindStringSubmatch(d.Value)

@@ -66,10 +66,8 @@ func Compare(published, today *Entry) []Change {
 	for i, m := range now.Columns {
 		if places[i] >= 0 {
 			all.compareColumn(old.Columns[places[i]], m)
-		} else if m.Nullable {
-			all.note(Safe, "added", m.Name, "", describe(m))
 		} else {
-			all.note(Breaking, "added", m.Name, "", describe(m))
+			all.note(classOfNew(m), "added", m.Name, "", describe(m))
 		}
 	}
 	if !slices.IsSorted(slices.DeleteFunc(places, func(place int) bool { return place < 0 })) {
@@ -79,6 +77,13 @@ func Compare(published, today *Entry) []Change {
 	all.compareSources(old.Source, now.Source)
 	all.compareConstraints(old.Constraints, now.Constraints)
 	return all
+}
+
+func classOfNew(m schema.Mapping) Class {
+	if m.Nullable {
+		return Safe
+	}
+	return Breaking
 }
 
 func (e *Entry) qualifiedTable() string {

@@ -22,8 +22,23 @@ type Step struct {
 // recreate ends the note about a change that no statement can make.
 const recreate = "recreate the table, and load it again"
 
+// migrator migrates the tables of one target.
+type migrator struct {
+	*dialect.Dialect
+	// isLive is set if the old layouts are made from live tables, and have their SQL types.
+	isLive bool
+}
+
+// widens reports whether a column's new SQL type holds every value of its old.
+func (r migrator) widens(old, now schema.Mapping) bool {
+	isComparable := old.SQLType[r.Name] == now.SQLType[r.Name] ||
+		(r.isLive && old.Fidelity != schema.Unsupported && now.SQLType[r.Name] == "")
+	return isComparable && classify(old.Type, now.Type) == Safe
+}
+
 // migration collects the steps between two versions of a table, each with its plan for the target.
 type migration struct {
+	migrator
 	old, now dialect.Table
 	from, to *dialect.Plan
 	// dropped has the names, in lower case, that only a destructive statement frees.
@@ -34,17 +49,21 @@ type migration struct {
 
 // Migrate returns the steps that take a target's table from the published layout to today's.
 func Migrate(d *dialect.Dialect, published, today dialect.Table) (steps []Step, err error) {
-	m := migration{old: published, now: today, dropped: map[string]bool{}}
+	return migrator{Dialect: d}.migrate(published, today)
+}
+
+func (r migrator) migrate(published, today dialect.Table) (steps []Step, err error) {
+	m := migration{migrator: r, old: published, now: today, dropped: map[string]bool{}}
 	places := matchColumns(published.Layout.Columns, today.Layout.Columns)
 	relaxed := today // the rows that are there have no value for a new column
 	relaxed.Layout.Columns = slices.Clone(today.Layout.Columns)
 	for i, place := range places {
 		relaxed.Layout.Columns[i].Nullable = today.Layout.Columns[i].Nullable || place < 0
 	}
-	if m.from, err = d.Plan(published); err != nil {
+	if m.from, err = r.Plan(published); err != nil {
 		return nil, err
 	}
-	if m.to, err = d.Plan(relaxed); err != nil {
+	if m.to, err = r.Plan(relaxed); err != nil {
 		return nil, err
 	}
 	if published.Schema != today.Schema {
@@ -87,7 +106,7 @@ func (m *migration) alter(a dialect.Alteration, what string, destructive bool) {
 func (m *migration) alterBetween(from, to *dialect.Plan, a dialect.Alteration, what string, destructive bool) {
 	sql, err := to.Alter(from, a)
 	if refusal, ok := errors.AsType[dialect.NotInPlace](err); ok {
-		m.note("%s cannot %s in place: %s; %s", m.to.Dialect.Name, what, refusal, recreate)
+		m.note("%s cannot %s in place: %s; %s", m.Name, what, refusal, recreate)
 		return
 	}
 	m.err = errors.Join(m.err, err)
@@ -142,7 +161,7 @@ func (m *migration) setAside(r renaming) renaming {
 	spare := m.now
 	spare.Layout.Columns = slices.Clone(spare.Layout.Columns)
 	spare.Layout.Columns[r.column].Name = "typejig_spare"
-	plan, err := m.to.Dialect.Plan(spare)
+	plan, err := m.Plan(spare)
 	m.err = err
 	if err == nil {
 		m.renameTo(r, plan)
@@ -160,7 +179,7 @@ func (m *migration) change(place, i int) {
 		}
 		return
 	}
-	old, target := m.old.Layout.Columns[place], m.to.Dialect.Name
+	old := m.old.Layout.Columns[place]
 	if now.Conversion.Redact != "" && compact(old.Conversion) != compact(now.Conversion) {
 		m.note("the loaded values of %q are not redacted as they now are: %s", now.Name, recreate)
 		return
@@ -173,7 +192,7 @@ func (m *migration) change(place, i int) {
 	if compact(old.Conversion) != compact(now.Conversion) {
 		m.note("the loaded values of %q were converted by other settings: load the table again", now.Name)
 	}
-	widening := classify(old.Type, now.Type) == Safe && old.SQLType[target] == now.SQLType[target]
+	widening := m.widens(old, now)
 	retyped := m.from.Columns[place].TargetType != m.to.Columns[i].TargetType
 	// Some targets restate the whole column to change any of it, so all its statements are as destructive as one.
 	destructive := (retyped && !widening) || (old.Nullable && !now.Nullable)

@@ -55,6 +55,20 @@ func matches(step Step, want string) bool {
 	return step == Step{SQL: sql, Destructive: destructive}
 }
 
+// wantSteps takes what matches does, with semicolons between.
+func wantSteps(t *testing.T, steps []Step, err error, all string) {
+	t.Helper()
+	want := strings.FieldsFunc(all, func(r rune) bool { return r == ';' })
+	if err != nil || len(steps) != len(want) {
+		t.Fatalf("got %+v, %v; want %s", steps, err, all)
+	}
+	for i, step := range steps {
+		if !matches(step, strings.TrimSpace(want[i])) {
+			t.Errorf("step %d is %+v, want %s", i, step, want[i])
+		}
+	}
+}
+
 func TestMigrate(t *testing.T) {
 	d := terseDialect(t)
 	ab := func(edits ...edit) *Entry { return entryOf(pgTable("a int32", "b string(9)"), edits...) }
@@ -99,15 +113,73 @@ func TestMigrate(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			steps, err := Migrate(d, targetTable(c.old), targetTable(c.now))
-			want := strings.FieldsFunc(c.want, func(r rune) bool { return r == ';' })
-			if err != nil || len(steps) != len(want) {
-				t.Fatalf("got %+v, %v; want %s", steps, err, c.want)
+			wantSteps(t, steps, err, c.want)
+		})
+	}
+}
+
+func TestMigrateCarefully(t *testing.T) {
+	d := terseDialect(t)
+	ab := func(edits ...edit) *Entry { return entryOf(pgTable("a int32", "b string(9)"), edits...) }
+	for _, c := range []struct {
+		name     string
+		old, now *Entry
+		want     string
+	}{
+		{"nothing", ab(), ab(), ""},
+		{"wider", ab(), ab(retyped("a", "int64")), "widen a"},
+		{"narrower", ab(), ab(retyped("a", "int16")), "!retype a"},
+		{"narrower, with NULL", ab(required("a")), ab(retyped("a", "int16")), "restate a; !retype a"},
+		{"neither", ab(), ab(retyped("a", "decimal(5,2)")), "widen a; !retype a"},
+		{"drop of a required column", ab(required("b")), ab(without("b")), "restate b; !drop b"},
+		{"drop of a key", ab(required("b"), keyed("b")), ab(without("b")), "!drop b; #the primary key has changed"},
+		{
+			"a dropped column's name is taken",
+			ab(), ab(without("b"), renamed("a", "b")),
+			"rename b to b_old; rename a to b; !drop b_old",
+		},
+		{
+			"another sort, and the spare name is taken",
+			ab(renamed("a", "b_old")), ab(renamed("a", "b_old"), retyped("b", "date")),
+			`rename b to b_old2; add b; #move to "b_old2"; !drop b_old2`,
+		},
+		{
+			"redaction",
+			ab(), ab(retyped("b", "string(64)"), converted("b", schema.Conversion{Redact: "hash"})),
+			"widen b; #are not redacted",
+		},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			steps, err := MigrateCarefully(d, targetTable(c.old), targetTable(c.now))
+			wantSteps(t, steps, err, c.want)
+		})
+	}
+}
+
+func TestALiveTablesColumnsAreToldByThePublishedNames(t *testing.T) {
+	d := terseDialect(t)
+	ab := func(edits ...edit) *Entry { return entryOf(pgTable("a int32", "b int32"), edits...) }
+	for _, c := range []struct {
+		name, live     string
+		published, now *Entry
+		want           string
+	}{
+		{"rename", "a b", ab(), ab(renamed("a", "x")), "rename a to x"},
+		{"rename that is done", "x b", ab(), ab(renamed("a", "x")), ""},
+		{"rename in an older table", "a", ab(), ab(renamed("a", "x")), "rename a to x; add b"},
+		{"another case", "A B", ab(), ab(), ""},
+		{"name of a dropped column", "a b", ab(), ab(without("b"), renamed("a", "b")), "!drop b; !rename a to b"},
+		{"name for a new column", "a", ab(without("b")), ab(renamed("a", "x"), renamed("b", "a")), "rename a to x; add a"},
+		{"the same, done", "x a", ab(without("b")), ab(renamed("a", "x"), renamed("b", "a")), ""},
+		{"swap", "a b", ab(), ab(renamed("a", "b"), renamed("b", "a")), "#whether"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			live := Live{Name: "orders", SQLTypes: map[string]string{}, Published: new(targetTable(c.published))}
+			for name := range strings.FieldsSeq(c.live) {
+				live.SQLTypes[name] = "int32"
 			}
-			for i, step := range steps {
-				if !matches(step, strings.TrimSpace(want[i])) {
-					t.Errorf("step %d is %+v, want %s", i, step, want[i])
-				}
-			}
+			found, err := live.Compare(d, targetTable(c.now))
+			wantSteps(t, found.Migration, err, c.want)
 		})
 	}
 }

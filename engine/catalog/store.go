@@ -46,23 +46,46 @@ func (s *Store) Entries(namespace string) ([]*Entry, error) {
 		return nil, err
 	}
 	for _, file := range files {
-		if file.IsDir() || filepath.Ext(file.Name()) != ".json" || strings.HasPrefix(file.Name(), ".") {
+		if !isEntry(file) {
 			continue
 		}
-		path := filepath.Join(s.folderOf(namespace), file.Name())
-		data, err := os.ReadFile(path)
+		e, err := readEntry(filepath.Join(s.folderOf(namespace), file.Name()))
 		if err != nil {
 			return nil, err
-		}
-		e, err := Parse(data)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
 		}
 		e.Namespace = namespace
 		entries = append(entries, e)
 	}
 	s.read[namespace] = entries
 	return entries, nil
+}
+
+// Files returns the entries of every namespace, by their Path.
+func (s *Store) Files() (map[string]*Entry, error) {
+	entries := map[string]*Entry{}
+	root := s.folder + string(filepath.Separator) // so that it may be a link
+	return entries, filepath.WalkDir(root, func(path string, file fs.DirEntry, err error) error {
+		if err == nil && isEntry(file) {
+			entries[path], err = readEntry(path)
+		}
+		return err
+	})
+}
+
+func isEntry(file fs.DirEntry) bool {
+	return !file.IsDir() && filepath.Ext(file.Name()) == ".json" && !strings.HasPrefix(file.Name(), ".")
+}
+
+func readEntry(path string) (*Entry, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	e, err := Parse(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return e, nil
 }
 
 // Save writes an entry, and reports whether that has changed its file.

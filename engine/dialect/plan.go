@@ -91,6 +91,7 @@ func (d *Dialect) Plan(t Table) (*Plan, error) {
 		if err != nil {
 			return nil, err
 		}
+		c.Filled = valueOf(t.Layout.Constraints).Fills(m.Name)
 		p.table.Columns = append(p.table.Columns, c)
 		p.Columns = append(p.Columns, c.Spec)
 		if c.Status == Fail {

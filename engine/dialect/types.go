@@ -93,6 +93,8 @@ type column struct {
 	Comment          string
 	// Labels are those of an enum, where they are known.
 	Labels []string
+	// Filled is set if it has a default or an identity.
+	Filled bool
 	Elem   *column
 	Fields []*column
 	Spec

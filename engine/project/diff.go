@@ -3,6 +3,9 @@ package project
 import (
 	"context"
 	"fmt"
+	"maps"
+	"os"
+	"slices"
 
 	"github.com/typejig/typejig/engine/catalog"
 	"github.com/typejig/typejig/engine/dialect"
@@ -14,32 +17,40 @@ type DiffOptions struct {
 	Names []string
 	// To, if set, is a database whose tables are compared with, in place of the catalog.
 	To string
+	// From, if set, is the folder of a catalog that is compared with, in place of the project's.
+	From string
+	// Harmless asks also for the live tables that differ in nothing that matters to a load.
+	Harmless bool
 }
 
 // Difference is how one export's layout differs from the catalog's, or from a live table.
 type Difference struct {
 	Name    string           `json:"name"`
 	Changes []catalog.Change `json:"changes"`
+	// Harmless are the differences from a live table that do not keep it from taking the rows.
+	Harmless []catalog.Change `json:"harmless,omitempty"`
 	// Migrations take a table of the published layout to today's, for each target that the settings name.
 	Migrations map[string][]catalog.Step `json:"migrations,omitempty"`
+	// CarefulMigrations are for those who leave the destructive steps out.
+	CarefulMigrations map[string][]catalog.Step `json:"careful_migrations,omitempty"`
+}
+
+func (d *Difference) addMigration(target string, full, careful []catalog.Step) {
+	if d.Migrations == nil {
+		d.Migrations, d.CarefulMigrations = map[string][]catalog.Step{}, map[string][]catalog.Step{}
+	}
+	d.Migrations[target], d.CarefulMigrations[target] = full, careful
 }
 
 // Diff compares today's layouts with the catalog, and returns the exports that differ.
 // If any export has an error, so has Diff, which matches ErrFindings.
 func (p *Project) Diff(ctx context.Context, options DiffOptions) (differences []Difference, err error) {
-	wanted := resolution{use: Fresh, names: options.Names}
-	if wanted.targets, err = p.Targets(); err != nil {
-		return nil, err
-	}
-	if len(p.settings.Targets) == 0 { // SQL only when it is asked for
-		wanted.targets = nil
-	}
-	exports, err := p.resolveFor(ctx, wanted)
+	base, err := openBase(options.From)
 	if err != nil {
 		return nil, err
 	}
-	p.onEvent(Resolved{Exports: exports})
-	if err := firstError(exports...); err != nil {
+	exports, err := p.resolveToCompare(ctx, options.Names)
+	if err != nil {
 		return nil, err
 	}
 	compare := (*Export).compareWithCatalog
@@ -49,68 +60,137 @@ func (p *Project) Diff(ctx context.Context, options DiffOptions) (differences []
 			return nil, err
 		}
 		defer to.Close()
-		compare = func(e *Export) (Difference, error) { return to.compare(ctx, e) }
+		compare = func(e *Export, published *catalog.Entry) (Difference, error) { return to.compare(ctx, e, published) }
 	}
 	for _, e := range exports {
-		difference, err := compare(e)
+		difference, err := compare(e, base.take(e))
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", e.Name, err)
 		}
-		if len(difference.Changes) > 0 {
+		if len(difference.Changes) > 0 || (options.Harmless && len(difference.Harmless) > 0) {
+			difference.Changes = append([]catalog.Change{}, difference.Changes...) // never null in JSON
 			differences = append(differences, difference)
 		}
+	}
+	if options.To == "" && p.hasChosenAll(options.Names) {
+		differences = append(differences, base.dropped()...)
 	}
 	return differences, nil
 }
 
-func (e *Export) compareWithCatalog() (d Difference, err error) {
-	d = Difference{Name: e.Name, Changes: e.Changes, Migrations: map[string][]catalog.Step{}}
+func (p *Project) resolveToCompare(ctx context.Context, names []string) (exports []*Export, err error) {
+	wanted := resolution{use: Fresh, names: names}
+	if wanted.targets, err = p.Targets(); err != nil {
+		return nil, err
+	}
+	if len(p.settings.Targets) == 0 { // SQL only when it is asked for
+		wanted.targets = nil
+	}
+	if exports, err = p.resolveFor(ctx, wanted); err != nil {
+		return nil, err
+	}
+	p.onEvent(Resolved{Exports: exports})
+	return exports, firstError(exports...)
+}
+
+func (p *Project) hasChosenAll(names []string) bool {
+	return len(names)+len(p.settings.Exclude) == 0 && p.settings.Source == "" && p.shard == shard{}
+}
+
+// base is the catalog that is compared with. The zero value is the project's own.
+type base struct {
+	store *catalog.Store
+	// untaken has the entries that no export has claimed, by their files.
+	untaken map[string]*catalog.Entry
+}
+
+func openBase(folder string) (b base, err error) {
+	if folder == "" {
+		return b, nil
+	}
+	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+		return b, usagef("--from takes the folder of a catalog, and %s is none", folder)
+	}
+	b.store = catalog.NewStore(folder)
+	b.untaken, err = b.store.Files()
+	return b, err
+}
+
+// take returns an export's entry, or nil.
+func (b base) take(e *Export) *catalog.Entry {
+	own := e.selected.published
+	if b.store == nil {
+		return own
+	}
+	if e.planned != nil {
+		own = e.planned.catalogEntry()
+	}
+	if own == nil {
+		return nil
+	}
+	path := b.store.Path(own)
+	entry := b.untaken[path]
+	delete(b.untaken, path)
+	return entry
+}
+
+func (b base) dropped() (differences []Difference) {
+	for _, path := range slices.Sorted(maps.Keys(b.untaken)) {
+		change := catalog.Change{Class: catalog.Breaking, Kind: "dropped", From: "the project no longer exports it"}
+		differences = append(differences, Difference{Name: b.untaken[path].Name, Changes: []catalog.Change{change}})
+	}
+	return differences
+}
+
+// compareWithCatalog takes nil for an export that the catalog lacks.
+func (e *Export) compareWithCatalog(published *catalog.Entry) (Difference, error) {
+	d := Difference{Name: e.Name, Changes: e.changesSince(published)}
 	for _, plan := range e.Plans {
-		if d.Migrations[plan.Dialect.Name], err = e.migrate(plan); err != nil {
+		full, careful, err := e.migrate(plan, e.publishedTable(plan.Dialect, published))
+		if err != nil {
 			return d, err
 		}
+		d.addMigration(plan.Dialect.Name, full, careful)
 	}
 	return d, nil
 }
 
-func (e *Export) migrate(plan *dialect.Plan) ([]catalog.Step, error) {
-	published := e.selected.published
+func (e *Export) changesSince(published *catalog.Entry) []catalog.Change {
+	switch hasLeftSource := e.planned == nil; {
+	case hasLeftSource && published == nil:
+		return nil
+	case hasLeftSource, published == e.selected.published:
+		return e.Changes
+	case published == nil:
+		return []catalog.Change{{Class: catalog.Safe, Kind: "added", To: "the other catalog does not have it"}}
+	}
+	return catalog.Compare(published, e.planned.catalogEntry())
+}
+
+// publishedTable returns nil for nil.
+func (e *Export) publishedTable(target *dialect.Dialect, published *catalog.Entry) *dialect.Table {
 	if published == nil {
-		sql, err := plan.Render(dialect.DDL)
-		return []catalog.Step{{SQL: sql}}, err
+		return nil
 	}
 	types := e.Types
 	types.TargetTable, types.TargetSchema = published.TargetTable, published.TargetSchema
-	before := e.project.targetTable(plan.Dialect, &types, published.Layout, e.planned.encoding)
-	return catalog.Migrate(plan.Dialect, before, e.targetTable(plan.Dialect))
+	return new(e.project.targetTable(target, &types, published.Layout, e.planned.encoding))
 }
 
-// compare lists what keeps a live table from holding an export's values.
-func (d *destination) compare(ctx context.Context, e *Export) (Difference, error) {
-	difference := Difference{Name: e.Name}
-	if e.planned == nil {
-		return difference, nil // its table has left the source
+func (e *Export) migrate(plan *dialect.Plan, before *dialect.Table) (full, careful []catalog.Step, err error) {
+	if before == nil {
+		full, err = creation(plan)
+		return full, full, err
 	}
-	load, err := d.plan(e.targetTable(d.dialect), e.planned.encoding)
-	if err != nil {
-		return difference, err
+	today := e.targetTable(plan.Dialect)
+	if full, err = catalog.Migrate(plan.Dialect, *before, today); err != nil {
+		return nil, nil, err
 	}
-	existing, err := d.Columns(ctx, load.Table.Schema, load.Plan.TableName())
-	if err != nil {
-		return difference, err
-	}
-	if len(existing) == 0 {
-		absence := "the database has no table " + load.Plan.TableName()
-		difference.Changes = []catalog.Change{{Class: catalog.Safe, Kind: "added", To: absence}}
-		return difference, nil
-	}
-	shortfalls, err := load.Plan.Shortfalls(existing)
-	for _, s := range shortfalls {
-		change := catalog.Change{Class: catalog.Breaking, Kind: "narrower", Column: s.Column, From: s.Has, To: s.Needs}
-		if s.Has == "" {
-			change.Kind = "missing"
-		}
-		difference.Changes = append(difference.Changes, change)
-	}
-	return difference, err
+	careful, err = catalog.MigrateCarefully(plan.Dialect, *before, today)
+	return full, careful, err
+}
+
+func creation(plan *dialect.Plan) ([]catalog.Step, error) {
+	sql, err := plan.Render(dialect.DDL)
+	return []catalog.Step{{SQL: sql}}, err
 }

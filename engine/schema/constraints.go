@@ -2,6 +2,7 @@ package schema
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -114,4 +115,14 @@ func Action(words string) string {
 		return ""
 	}
 	return words
+}
+
+// Fills reports whether a column gets a value where an INSERT gives none: a default, an identity or an expression.
+func (c Constraints) Fills(column string) bool {
+	isComputed := func(n NotCarried) bool {
+		return n.Name == column && (n.What == "the default of" || n.What == "the expression of")
+	}
+	return slices.ContainsFunc(c.Defaults, func(d Default) bool { return d.Column == column }) ||
+		slices.ContainsFunc(c.Identities, func(i Identity) bool { return i.Column == column }) ||
+		slices.ContainsFunc(c.NotCarried, isComputed)
 }

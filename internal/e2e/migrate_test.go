@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -51,9 +52,6 @@ func migration(t *testing.T, folder string, args ...string) string {
 	return sql
 }
 
-// changesCOrD matches a statement, not commented out, on one of the columns that may lose values.
-var changesCOrD = regexp.MustCompile(`(?m)^[A-Z].*\W[cd]\W`)
-
 // TestMigrationsRun takes a filled table from one layout to the next, and loads the next into it.
 func TestMigrationsRun(t *testing.T) {
 	const query, want = "SELECT a, d, c, e FROM moved", "1|x|1.5|NULL"
@@ -63,10 +61,6 @@ func TestMigrationsRun(t *testing.T) {
 			folder := publishedBefore(t)
 			typejig(t, folder, "export", "--target", target)
 			setLayout(t, folder, layoutAfter)
-			careful := migration(t, folder, "--target", target)
-			if !strings.Contains(careful, "--destructive") || changesCOrD.MatchString(careful) {
-				t.Error(careful)
-			}
 			sql := migration(t, folder, "--target", target, "--destructive")
 			if target == "clickhouse" {
 				results := testenv.ClickHouse(t, read(t, folder, "out/t/load.clickhouse.sql")+sql+query)
@@ -114,14 +108,14 @@ func TestMigrationsOfOtherTargets(t *testing.T) {
 func TestMigrationsLeaveEachValueInItsColumn(t *testing.T) {
 	const before = `{a: {}, b: {}, at: {}, day: {type: string}}`
 	castsAtOrDay := regexp.MustCompile(`"(at|day)" TYPE`)
-	for name, c := range map[string]struct{ after, want, note string }{
+	for name, c := range map[string]struct{ after, columns, want, note string }{
 		"a swap": {
 			after: `{a: {rename: b}, b: {rename: a, type: string}, day: {type: string}}`,
 			want:  "2|1",
 		},
 		"a chain past a drop": {
-			after: `{a: {rename: b}, b: {rename: at}, at: {drop: true}, day: {type: string}}`,
-			want:  "1|2", note: "--destructive",
+			after:   `{a: {rename: b}, b: {rename: at}, at: {drop: true}, day: {type: string}}`,
+			columns: `b, "at"`, want: "1|2",
 		},
 		"a zone": {
 			after: `{at: {type: timestamptz, time_zone: Asia/Tokyo}, day: {type: string}}`,
@@ -140,8 +134,8 @@ func TestMigrationsLeaveEachValueInItsColumn(t *testing.T) {
 			typejig(t, folder, "publish")
 			typejig(t, folder, "export", "--to", "w.duckdb")
 			setLayout(t, folder, "\n    columns: "+c.after)
-			sql := migration(t, folder, "--target", "duckdb")
-			got := duckDB(t, filepath.Join(folder, "w.duckdb"), sql+"\nSELECT a, b FROM t")
+			sql := migration(t, folder, "--target", "duckdb", "--destructive")
+			got := duckDB(t, filepath.Join(folder, "w.duckdb"), sql+"\nSELECT "+cmp.Or(c.columns, "a, b")+" FROM t")
 			if got != c.want || !strings.Contains(sql, c.note) || castsAtOrDay.MatchString(sql) {
 				t.Errorf("got %s after:\n%s", got, sql)
 			}

@@ -24,6 +24,9 @@ func Changes(w io.Writer, prefix string, d project.Difference) {
 	for i, change := range d.Changes {
 		rows[i] = []string{string(change.Class), change.String()}
 	}
+	for _, change := range d.Harmless {
+		rows = append(rows, []string{string(change.Class), change.String() + " (harmless to a load)"})
+	}
 	Table(w, prefix+"  ", rows)
 }
 

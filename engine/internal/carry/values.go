@@ -15,11 +15,12 @@ const emptyList = "[]"
 // converted returns what an export would make of some of a column's values, without NULLs and repeats.
 // It reports whether they all fit, and are literals in every target.
 func converted(m schema.Mapping, texts ...string) (values []string, fit bool) {
-	from := m.Source.Type
-	if from.Kind.IsNested() || convert.ReadForm(m) != schema.TypedForm {
+	form := convert.ReadForm(m)
+	if m.Source.Type.Kind.IsNested() || form != m.Source.Form {
 		isEmptyList := slices.Equal(texts, []string{emptyList})
 		return texts, isEmptyList && (m.Type.Kind == schema.List || m.Type.Kind == schema.JSON)
 	}
+	from := convert.ReadType(m.Source, form)
 	in, decode := vector.New(from), convert.NewDecoder(from)
 	for _, text := range texts {
 		value := []byte(text)
