@@ -21,7 +21,7 @@ func newLoad() *cobra.Command {
 	}
 	command.Flags().String("to", "", "the `database`: a FILE.duckdb, or a postgres://, mysql:// or mariadb:// URL")
 	command.Flags().Bool("resume", false, "skip the exports that their tables hold already")
-	command.Flags().Bool("constraints", false, "then add the keys, indexes, defaults and identities that the source has")
+	command.Flags().Bool("constraints", false, "then add the source's keys, indexes, defaults and identities")
 	addShrinkFlag(command)
 	addChoice(command, "format", "the summary's format", "table", "json")
 	addTableFlags(command)

@@ -22,7 +22,8 @@ var (
 	bareNumber    = regexp.MustCompile(`^-?\d+(\.\d+)?(e-?\d+)?$`)
 	bitsLiteral   = regexp.MustCompile(`^b'([01]+)'$`)
 	hexLiteral    = regexp.MustCompile(`^(?:0x([[:xdigit:]]*)|[xX]'([[:xdigit:]]*)')$`)
-	clockCall     = regexp.MustCompile(`(?i)^(current_timestamp|now|curdate|curtime|utc_timestamp|utc_date|utc_time)(\(\d?\))?$`)
+	clockCall     = regexp.MustCompile(
+		`(?i)^(current_timestamp|now|curdate|curtime|utc_timestamp|utc_date|utc_time)(\(\d?\))?$`)
 	trailingRules = regexp.MustCompile(`\)(?: ON DELETE ` + action + `)?(?: ON UPDATE ` + action + `)?,?$`)
 
 	unescape = strings.NewReplacer("''", "'", `\'`, "'", `\\`, `\`, `\n`, "\n", `\r`, "\r", `\0`, "\x00", `\Z`, "\x1a")

@@ -47,7 +47,9 @@ func readLinks(ctx context.Context, conn *sql.Conn, tables []tableKey) (links []
 	var l link
 	var place int
 	var column, reference string
-	into := []any{&l.name, &place, &l.child.schema, &l.child.name, &column, &l.parent.schema, &l.parent.name, &reference}
+	into := []any{
+		&l.name, &place, &l.child.schema, &l.child.name, &column, &l.parent.schema, &l.parent.name, &reference,
+	}
 	query := fmt.Sprintf(linksQuery, placeholders(len(databases)))
 	err = eachRow(ctx, conn, query, slices.Concat(databases, databases), into, func() error {
 		if place == 1 || len(links) == 0 {

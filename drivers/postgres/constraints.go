@@ -200,8 +200,9 @@ const now = `(?:now\(\)|(?:transaction|statement|clock)_timestamp\(\)|CURRENT_TI
 
 // These are as pg_get_expr prints them.
 var (
-	sessionClock = regexp.MustCompile(`^(?:` + now + `|\(` + now + `\)::date|CURRENT_DATE|LOCALTIME(?:STAMP)?(?:\(\d\))?)$`)
-	utcClock     = regexp.MustCompile(
+	sessionClock = regexp.MustCompile(
+		`^(?:` + now + `|\(` + now + `\)::date|CURRENT_DATE|LOCALTIME(?:STAMP)?(?:\(\d\))?)$`)
+	utcClock = regexp.MustCompile(
 		`^(?:timezone\('(?i:utc)'::text, ` + now + `\)|\(` + now + ` AT TIME ZONE '(?i:utc)'::text\))$`)
 	bareLiteral   = regexp.MustCompile(`^(true|false|\d+(?:\.\d+)?)$|^\((\d+(?:\.\d+)?)\)::[a-z ]+$`)
 	quotedLiteral = regexp.MustCompile(`(?s)^'((?:[^']|'')*)'::((?:"[^"]*"|[\w. ])+(?:\[\])?)$`)

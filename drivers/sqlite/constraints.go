@@ -138,7 +138,8 @@ func parseDefault(written string, column schema.Column) (d schema.Default, isPla
 }
 
 const definitionsQuery = `
-SELECT type, name, sql FROM sqlite_schema WHERE tbl_name = ?1 COLLATE NOCASE AND type IN ('table', 'trigger') ORDER BY 1, 2`
+SELECT type, name, sql FROM sqlite_schema
+WHERE tbl_name = ?1 COLLATE NOCASE AND type IN ('table', 'trigger') ORDER BY 1, 2`
 
 // No pragma tells of these, so they are looked for in the table's SQL, outside its quotes and comments.
 var (

@@ -45,7 +45,7 @@ func (l Live) Compare(d *dialect.Dialect, today dialect.Table) (difference LiveD
 	}
 	difference.Careful, err = r.migrateCarefully(c.old, c.now)
 	if c.mayBeSwapped {
-		note := Step{Note: "columns have swapped names, and the table does not show whether it has followed: see plain diff"}
+		note := Step{Note: "columns have swapped names, and no table shows whether it has followed: see plain diff"}
 		difference.Migration, difference.Careful = append(difference.Migration, note), append(difference.Careful, note)
 	}
 	return difference, err

@@ -14,7 +14,7 @@ import (
 const terseTemplate = `
 types:
   - {when: type == "uuid", status: fail, note: no UUIDs}
-  - {target_type: "{{ .Type }}{{ with .Length }}({{ . }}){{ end }}"}
+  - {target_type: "{{ .Type }}{{ with .Length }}({{ . }}){{ end }}{{ with .Precision }}({{ . }}){{ end }}"}
 statements:
   rename_table: "table {{ .OldTable }} to {{ .Table }}"
   add_column: "add {{ .New.Name }}{{ if not .New.Nullable }} required{{ end }}"
@@ -169,7 +169,7 @@ func TestALiveTablesColumnsAreToldByThePublishedNames(t *testing.T) {
 		{"rename in an older table", "a", ab(), ab(renamed("a", "x")), "rename a to x; add b"},
 		{"another case", "A B", ab(), ab(), ""},
 		{"name of a dropped column", "a b", ab(), ab(without("b"), renamed("a", "b")), "!drop b; !rename a to b"},
-		{"name for a new column", "a", ab(without("b")), ab(renamed("a", "x"), renamed("b", "a")), "rename a to x; add a"},
+		{"name is reused", "a", ab(without("b")), ab(renamed("a", "x"), renamed("b", "a")), "rename a to x; add a"},
 		{"the same, done", "x a", ab(without("b")), ab(renamed("a", "x"), renamed("b", "a")), ""},
 		{"swap", "a b", ab(), ab(renamed("a", "b"), renamed("b", "a")), "#whether"},
 	} {

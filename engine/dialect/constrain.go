@@ -79,7 +79,7 @@ func (r *constraining) columnsNamed(p *Plan, names, descending []string) (found 
 	for _, name := range names {
 		i := slices.IndexFunc(p.table.Columns, func(c *column) bool { return c.FileName == name })
 		if i < 0 {
-			r.err = cmp.Or(r.err, fmt.Errorf("a constraint of %s is on %q, which is no column of it", p.table.Name, name))
+			r.err = cmp.Or(r.err, fmt.Errorf("%s has no column %q for its constraint", p.table.Name, name))
 			i = 0
 		}
 		found = append(found, keyColumn{column: p.table.Columns[i], Descending: slices.Contains(descending, name)})

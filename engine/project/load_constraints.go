@@ -63,7 +63,9 @@ func tableNameOf(plan *dialect.Plan) load.TableName {
 }
 
 // otherTables returns the exports that this command has not loaded, and to which those that it has refer.
-func (d *destination) otherTables(ctx context.Context, root export.Root, loaded []*linkable) (others []*linkable, err error) {
+func (d *destination) otherTables(
+	ctx context.Context, root export.Root, loaded []*linkable,
+) (others []*linkable, err error) {
 	known := newLinker(loaded)
 	if !known.lacksParent(loaded) {
 		return nil, nil

@@ -88,7 +88,8 @@ func TestChinookMovesToPostgreSQLAndBackTwice(t *testing.T) {
 	for range 2 {
 		for out, route := range [][2]*testenv.Database{{source, postgres}, {postgres, back}} {
 			flags := []string{"--out", []string{"there", "back"}[out]}
-			typejig(t, folder, append(flags, "export", "--source", route[0].URL, "--profile", "snake-case,tables.yaml")...)
+			typejig(t, folder,
+				append(flags, "export", "--source", route[0].URL, "--profile", "snake-case,tables.yaml")...)
 			printed := succeeding(t, folder,
 				append(flags, "load", "--to", route[1].URL, "--if-exists", "replace", "--constraints")...)
 			if strings.Contains(printed, "not_carried") {
@@ -100,7 +101,8 @@ func TestChinookMovesToPostgreSQLAndBackTwice(t *testing.T) {
 		referenced_column_name)), '_', '') FROM information_schema.key_column_usage
 		WHERE table_schema = DATABASE() AND referenced_table_name IS NOT NULL ORDER BY 1`
 	const indexes = `SELECT REPLACE(LOWER(CONCAT_WS(' ', table_name, column_name, non_unique)), '_', '')
-		FROM information_schema.statistics WHERE table_schema = DATABASE() AND table_name <> '_typejig_loads' ORDER BY 1`
+		FROM information_schema.statistics
+		WHERE table_schema = DATABASE() AND table_name <> '_typejig_loads' ORDER BY 1`
 	for _, query := range []string{keys, indexes} {
 		if diff := cmp.Diff(source.Text(t, query), back.Text(t, query)); diff != "" {
 			t.Errorf("-source +back:\n%s", diff)
@@ -113,7 +115,8 @@ func TestChinookMovesToPostgreSQLAndBackTwice(t *testing.T) {
 	}
 	rowsOf := func(db *testenv.Database) (rows string) {
 		const tables = `SELECT table_name FROM information_schema.tables
-			WHERE table_schema = DATABASE() AND table_name <> '_typejig_loads' ORDER BY REPLACE(LOWER(table_name), '_', '')`
+			WHERE table_schema = DATABASE() AND table_name <> '_typejig_loads'
+			ORDER BY REPLACE(LOWER(table_name), '_', '')`
 		for table := range strings.FieldsSeq(db.Text(t, tables)) {
 			rows += db.Text(t, "SELECT * FROM "+table+" ORDER BY 1, 2") + "\n"
 		}
@@ -129,8 +132,10 @@ func TestTablesThatReferToEachOtherAreReplacedTogetherOrNotAtAll(t *testing.T) {
 		t.Run(server, func(t *testing.T) {
 			t.Parallel()
 			db, folder := create(t), t.TempDir()
-			db.Exec(t, `CREATE TABLE a (id bigint PRIMARY KEY, b bigint); CREATE TABLE b (id bigint PRIMARY KEY, a bigint);
-				CREATE TABLE outside (a bigint, CONSTRAINT outside_a FOREIGN KEY (a) REFERENCES a (id) ON DELETE CASCADE);
+			db.Exec(t, `CREATE TABLE a (id bigint PRIMARY KEY, b bigint);
+				CREATE TABLE b (id bigint PRIMARY KEY, a bigint);
+				CREATE TABLE outside (a bigint,
+					CONSTRAINT outside_a FOREIGN KEY (a) REFERENCES a (id) ON DELETE CASCADE);
 				INSERT INTO a VALUES (1, 1); INSERT INTO b VALUES (1, 1); INSERT INTO outside VALUES (1);
 				ALTER TABLE a ADD CONSTRAINT a_b FOREIGN KEY (b) REFERENCES b (id);
 				ALTER TABLE b ADD CONSTRAINT b_a FOREIGN KEY (a) REFERENCES a (id) ON DELETE CASCADE`)
@@ -138,7 +143,8 @@ func TestTablesThatReferToEachOtherAreReplacedTogetherOrNotAtAll(t *testing.T) {
 			write(t, filepath.Join(folder, "templates", server+".yaml"),
 				`types: [{when: name == "id", target_type: BIGINT, cast_sql: "{{ .Column }} + 0"}]`)
 			state := func() string {
-				const query = `SELECT (SELECT count(*) FROM a), (SELECT count(*) FROM b), (SELECT count(*) FROM outside)`
+				const query = `SELECT (SELECT count(*) FROM a), (SELECT count(*) FROM b),
+					(SELECT count(*) FROM outside)`
 				for _, orphan := range []string{"a VALUES (99, 99)", "b VALUES (99, 99)", "outside VALUES (99)"} {
 					if db.Try(t, "INSERT INTO "+orphan) == "" {
 						t.Errorf("a foreign key is gone: %s", orphan)

@@ -160,7 +160,8 @@ func TestClickHouseMakesUpNoValue(t *testing.T) {
 		fmt.Sprintf(create, "day Nullable(String), more Nullable(Int64)")+script("wider.csv"),
 		fmt.Sprintf(create, "day Nullable(String), own Date32 DEFAULT '2024-01-01'")+script("t.csv")+"SELECT * FROM t")
 	for i, want := range []string{"takes no NULL", "NULL", "more", "1\t\\N\t2024-01-01"} {
-		if failed := strings.HasPrefix(results[i], "error: "); !strings.Contains(results[i], want) || failed != (i < 3) {
+		failed := strings.HasPrefix(results[i], "error: ")
+		if !strings.Contains(results[i], want) || failed != (i < 3) {
 			t.Errorf("case %d gives %s", i, results[i])
 		}
 	}
@@ -174,7 +175,8 @@ func TestATrinoViewKeepsItsFiles(t *testing.T) {
 		flags = append(flags, "--source", schema+"/o.csv", "--out", schema+"/out")
 		typejig(t, folder, append([]string{"export"}, flags[len(flags)-4:]...)...)
 		return typejig(t, folder, append([]string{
-			"plan-load", "--target", "trino", "--schema", schema, "--location", "file://" + folder + "/" + schema + "/out",
+			"plan-load", "--target", "trino", "--schema", schema,
+			"--location", "file://" + folder + "/" + schema + "/out",
 		}, flags...)...)
 	}
 	all := script(prod, "id\n1\n", "--view") + script(dev, "id\n2\n") + "SELECT id FROM " + prod + ".o"

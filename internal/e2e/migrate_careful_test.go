@@ -104,7 +104,8 @@ func TestACarefulMigrationRunsWhereScriptsLoad(t *testing.T) {
 		{"trino", optional, carefulAfter, bothQuery, bothNights, testenv.Trino},
 		{
 			"spark", "\n    columns: {a: {type: int64}, c: {drop: true}, f: {drop: true}, h: {}}",
-			"\n    target_table: moved\n    columns: {a: {comment: c}, e: {comment: c}, f: {drop: true}, h: {drop: true}}",
+			"\n    target_table: moved" +
+				"\n    columns: {a: {comment: c}, e: {comment: c}, f: {drop: true}, h: {drop: true}}",
 			"SELECT a, c, h FROM moved ORDER BY a", "1|NULL|2024-01-01\n3000000000|123456789.5|NULL", testenv.Spark,
 		},
 	} {
@@ -124,7 +125,8 @@ func TestACarefulMigrationRunsWhereScriptsLoad(t *testing.T) {
 			script := func(out string) string { return read(t, folder, out, "t", "load."+c.target+".sql") }
 			query := strings.Replace(c.query, "FROM ", "FROM "+schema, 1)
 			got := c.run(t, script("first")+sql+script("out")+query)[0]
-			if got = strings.NewReplacer("\t", "|", `\N`, "NULL", "None", "NULL", "<nil>", "NULL").Replace(got); got != c.want {
+			alike := strings.NewReplacer("\t", "|", `\N`, "NULL", "None", "NULL", "<nil>", "NULL")
+			if got = alike.Replace(got); got != c.want {
 				t.Errorf("got\n%s\nafter:\n%s", got, sql)
 			}
 		})
@@ -144,8 +146,8 @@ func TestALiveTableIsComparedByWhatALoadNeeds(t *testing.T) {
 			setLayout(t, folder, "\n    columns: {b: {type: string(50)}, c: {type: \"decimal(9,2)\"}}")
 			report := strings.Join(strings.Fields(failing(t, folder, "diff", "--to", to)), " ")
 			wantIn(t, strings.ToLower(report), "safe a narrower: smallint", "safe b nullable: not null -> nullable",
-				"safe d missing", "breaking own dropped", "nullable (harmless to a load)", "not null (harmless to a load)",
-				"narrowing c type: ")
+				"safe d missing", "breaking own dropped", "nullable (harmless to a load)",
+				"not null (harmless to a load)", "narrowing c type: ")
 			sql := migration(t, folder, "--to", to, "--target", target)
 			run(sql, "SELECT 1")
 			typejig(t, folder, "export", "--to", to, "--if-exists", "append")

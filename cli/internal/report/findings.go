@@ -30,7 +30,8 @@ func Findings(w io.Writer, exports []*project.Export) (errors, warnings int) {
 	return printByCause(w, occurrences(exports, own, len(exports) > 1))
 }
 
-// Cautions prints what a target may do to some columns' values and, for a load or a view, that it cannot reach the files.
+// Cautions prints what a target may do to some columns' values and, for a load or a view,
+// that it cannot reach the files.
 func Cautions(w io.Writer, exports []*project.Export, statement dialect.Statement) {
 	readsFiles := statement == dialect.Load || statement == dialect.View
 	cautions := func(e *project.Export) (all []schema.Finding) {

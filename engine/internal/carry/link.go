@@ -31,7 +31,8 @@ func isKeyOf(layout schema.Layout, columns []string) bool {
 	sorted := slices.Sorted(slices.Values(columns))
 	hasThem := func(key []string) bool { return slices.Equal(sorted, slices.Sorted(slices.Values(key))) }
 	isItsKey := func(index schema.Index) bool { return index.Unique && hasThem(index.Columns) }
-	return hasThem(layout.PrimaryKey) || (layout.Constraints != nil && slices.ContainsFunc(layout.Constraints.Indexes, isItsKey))
+	isUniqueKey := layout.Constraints != nil && slices.ContainsFunc(layout.Constraints.Indexes, isItsKey)
+	return isUniqueKey || hasThem(layout.PrimaryKey)
 }
 
 // convertAlike reports whether a value that both columns have in the source is still equal in both.
