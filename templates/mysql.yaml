@@ -197,25 +197,25 @@ statements:
   # What belongs after a load. Text in a key is compared exactly, as in a primary key.
   # Text that is too long for an index is kept unique by its hash, and indexed by its start.
   key_column: |
-    {{ with .Column }}{{ if and (not .PrimaryKey) (eq .SQLName "VARCHAR" "LONGTEXT") -}}
+    {{ with .Column }}{{ if and (not .PrimaryKey) (not .Customized) (eq .SQLName "VARCHAR" "LONGTEXT") -}}
     ALTER TABLE {{ $.Table }} MODIFY COLUMN {{ .Identifier }} {{ .TargetType }} COLLATE {{ template "exact" }}{{ template "attributes" . }};
     {{- end }}{{ end }}
   unique_key: |
-    {{ $bytes := 0 }}{{ range .On }}{{ $bytes = add $bytes (ternary 3073 (mul .SQLSize 4) (regexMatch "LONG|JSON" .SQLName)) }}{{ end -}}
+    {{ $bytes := 0 }}{{ range .On }}{{ $bytes = add $bytes (ternary 3073 (mul .SQLSize 4) (regexMatch "TEXT|BLOB|JSON" .SQLName)) }}{{ end -}}
     ALTER TABLE {{ .Table }} ADD {{ if gt $bytes 3072 }}{{ template "long_key" . }}{{ else }}CONSTRAINT {{ .Constraint }} UNIQUE ({{ .OnList }}){{ end }};
   long_key: |-
     UNIQUE INDEX {{ .Constraint }} ({{ range $i, $c := .On }}{{ if $i }}, {{ end }}
-    {{- if regexMatch "LONG|JSON|VAR" .SQLName }}(CAST(SHA2({{ .Identifier }}, 256) AS BINARY(64))){{ else }}{{ .Identifier }}{{ end }}{{ end }})
+    {{- if regexMatch "TEXT|BLOB|JSON|VAR" .SQLName }}(CAST(SHA2({{ .Identifier }}, 256) AS BINARY(64))){{ else }}{{ .Identifier }}{{ end }}{{ end }})
   index: |
     {{ $bytes := 0 }}{{ range .On }}{{ $bytes = add $bytes (mul .SQLSize 4) }}{{ end -}}
     {{ $start := div 700 (len .On) -}}
     CREATE INDEX {{ .Constraint }} ON {{ .Table }} ({{ range $i, $c := .On }}{{ if $i }}, {{ end }}{{ .Identifier }}
     {{- if eq .SQLName "JSON" }}{{ fail "JSON has no order" }}{{ end }}
-    {{- if or (hasPrefix "LONG" .SQLName) (and (gt $bytes 3000) (hasPrefix "VAR" .SQLName) (gt .SQLSize $start)) }}({{ min 255 $start }}){{ end }}
+    {{- if or (regexMatch "TEXT|BLOB" .SQLName) (and (gt $bytes 3000) (hasPrefix "VAR" .SQLName) (gt .SQLSize $start)) }}({{ min 255 $start }}){{ end }}
     {{- if .Descending }} DESC{{ end }}{{ end }});
   foreign_key: |
     {{ range $i, $c := .On }}{{ $other := index $.References $i -}}
-    {{ if regexMatch "LONG|JSON" (print .SQLName $other.SQLName) }}{{ fail "its text needs a length in both tables" }}{{ end -}}
+    {{ if regexMatch "TEXT|BLOB|JSON" (print .SQLName $other.SQLName) }}{{ fail "its text needs a length in both tables" }}{{ end -}}
     {{ if or (ne .SQLName $other.SQLName) (and (eq .Type "decimal") (ne .TargetType $other.TargetType)) }}{{ fail (printf "%s cannot refer to %s" .TargetType $other.TargetType) }}{{ end -}}
     {{ end -}}
     {{ if or (eq .OnDelete "SET DEFAULT") (eq .OnUpdate "SET DEFAULT") }}{{ fail "InnoDB has no SET DEFAULT" }}{{ end -}}
@@ -228,7 +228,7 @@ statements:
     {{ if or .Column.Nullable (not (contains "INT" .Column.SQLName)) }}{{ fail "AUTO_INCREMENT needs an integer that takes no NULL" }}{{ end -}}
     {{ if .Always }}-- not_carried: ALWAYS, since a row can bring its own AUTO_INCREMENT
     {{ end -}}
-    {{ if not .Exists -}}
+    {{ if not .Exists }}{{ template "restatable" .Column -}}
     SET SESSION sql_mode = CONCAT_WS(',', NULLIF(@@sql_mode, ''), 'NO_AUTO_VALUE_ON_ZERO');
     ALTER TABLE {{ .Table }} MODIFY COLUMN {{ template "column" .Column }} AUTO_INCREMENT;
     {{- end }}
@@ -236,18 +236,20 @@ statements:
   default: |
     {{ $c := .Column }}{{ $value := .Literal }}{{ $utc := or (eq .Clock "utc") (and (eq $c.Type "timestamptz") (ne $c.SQLName "TIMESTAMP")) -}}
     {{ if eq $c.Type "binary" }}{{ $value = print "X" $value }}{{ end -}}
-    {{ if .Clock -}}
+    {{ if .Clock }}{{ template "restatable" $c -}}
     ALTER TABLE {{ .Table }} MODIFY COLUMN {{ template "column" $c }} DEFAULT
     {{- if eq $c.Type "date" }} ({{ if $utc }}UTC_DATE(){{ else }}CURDATE(){{ end }})
     {{- else if eq $c.Type "time" }} ({{ if $utc }}UTC_TIME(6){{ else }}CURTIME(6){{ end }})
     {{- else if $utc }} (UTC_TIMESTAMP(6)){{ else }} CURRENT_TIMESTAMP({{ $c.SQLSize }}){{ end }};
-    {{- else if regexMatch "LONG|JSON" $c.SQLName -}}
+    {{- else if regexMatch "TEXT|BLOB|JSON" $c.SQLName }}{{ template "restatable" $c -}}
     ALTER TABLE {{ .Table }} MODIFY COLUMN {{ $c.Identifier }} {{ $c.TargetType }}
     {{- if and $c.InKey (eq $c.SQLName "LONGTEXT") }} COLLATE {{ template "exact" }}{{ end }}{{ template "attributes" $c }} DEFAULT ({{ $value }});
     {{- else -}}
     ALTER TABLE {{ .Table }} ALTER COLUMN {{ $c.Identifier }} SET DEFAULT {{ $value }};
     {{- end }}
+  restatable: '{{ if .Customized }}{{ fail "MODIFY would take from the column what the table has given it" }}{{ end }}'
   enum_check: |
+    {{ if .Column.Cascades }}{{ fail "no check can be on a column that a foreign key changes" }}{{ end -}}
     {{ if .Exists }}ALTER TABLE {{ .Table }} DROP CONSTRAINT {{ .Constraint }};
     {{ end -}}
     ALTER TABLE {{ .Table }} ADD CONSTRAINT {{ .Constraint }} CHECK ({{ .Column.Identifier }} COLLATE {{ template "exact" }} IN ({{ .LabelList }}));

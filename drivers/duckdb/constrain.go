@@ -11,13 +11,13 @@ import (
 )
 
 // Constraints knows only which columns have a default: the template's other statements can be run again.
-func (d destination) Constraints(ctx context.Context, tables []load.TableName) ([]schema.Constraints, error) {
+func (d destination) Constraints(ctx context.Context, tables []load.TableName) ([]dialect.Existing, error) {
 	db, err := attach(ctx, d.path, true)
 	if err != nil {
 		return nil, err
 	}
 	defer db.Close()
-	all := make([]schema.Constraints, len(tables))
+	all := make([]dialect.Existing, len(tables))
 	for i, table := range tables {
 		if all[i].Defaults, err = defaultsOf(ctx, db, table); err != nil {
 			return nil, err

@@ -70,12 +70,13 @@ func (v columnValues) parseDefault(isMariaDB bool) (d schema.Default, whyNot str
 		number, _ := strconv.ParseUint(bits[1], 2, 64) // a column has at most 64
 		d.Value = strconv.FormatUint(number, 10)
 		return d, ""
+	case isBinary && !isSQL:
+		return d, "MySQL shows it only up to a zero byte"
 	case digits != nil && isBinary:
 		d.Value = digits[1] + digits[2]
-		if v.dataType == "binary" {
-			return d, "the server may have cut its zeros off"
-		}
 		return d, ""
+	case v.dataType == "float" && mayBeRounded(d.Value):
+		return d, "the server shows only six of its digits"
 	case isSQL && oneQuotedText.MatchString(d.Value):
 		d.Value = quotedTexts(d.Value)[0]
 	case isSQL && !bareNumber.MatchString(d.Value):
@@ -91,6 +92,12 @@ func (v columnValues) parseDefault(isMariaDB bool) (d schema.Default, whyNot str
 		d.Value += "Z"
 	}
 	return d, ""
+}
+
+// mayBeRounded allows for a last digit that was rounded to zero.
+func mayBeRounded(float string) bool {
+	digits, _, _ := strings.Cut(strings.ReplaceAll(float, ".", ""), "e")
+	return len(strings.Trim(digits, "-0")) >= 5
 }
 
 func (v columnValues) clockDefault(function string) (d schema.Default, whyNot string) {

@@ -81,6 +81,9 @@ func keysOf(ctx context.Context, conn *sql.Conn, tables []load.TableName) (keys 
 
 func (d destination) Links(ctx context.Context, tables []load.TableName) (links []load.Link, err error) {
 	err = d.inTransaction(ctx, func(conn *sql.Conn) error {
+		if err := d.awaitConstraints(ctx, conn); err != nil {
+			return err
+		}
 		keys, err := keysOf(ctx, conn, tables)
 		if err != nil {
 			return err

@@ -11,7 +11,6 @@ import (
 	"github.com/typejig/typejig/engine/dialect"
 	"github.com/typejig/typejig/engine/export"
 	"github.com/typejig/typejig/engine/load"
-	"github.com/typejig/typejig/engine/schema"
 	"github.com/typejig/typejig/internal/grace"
 )
 
@@ -21,7 +20,7 @@ FROM unnest($1::text[]) WITH ORDINALITY u(name, place)
 LEFT JOIN pg_catalog.pg_class c ON c.oid = pg_catalog.to_regclass(u.name)
 LEFT JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace ORDER BY u.place`
 
-func (d destination) Constraints(ctx context.Context, tables []load.TableName) (all []schema.Constraints, err error) {
+func (d destination) Constraints(ctx context.Context, tables []load.TableName) (all []dialect.Existing, err error) {
 	err = d.inTransaction(ctx, func(tx pgx.Tx) error {
 		found, err := queryAll[load.TableName](ctx, tx, relationsOfNames, quotedNames(tables))
 		if err != nil {
@@ -31,7 +30,10 @@ func (d destination) Constraints(ctx context.Context, tables []load.TableName) (
 		for i, t := range found {
 			relations[i] = export.Relation{Schema: t.Schema, Name: t.Name}
 		}
-		all, err = readConstraints(ctx, tx, relations)
+		read, err := readConstraints(ctx, tx, relations)
+		for _, constraints := range read {
+			all = append(all, dialect.Existing{Constraints: constraints})
+		}
 		return err
 	})
 	return all, err

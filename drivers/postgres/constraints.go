@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -11,7 +12,7 @@ import (
 	"github.com/typejig/typejig/engine/schema"
 )
 
-// readConstraints returns those of each relation, in four queries.
+// readConstraints returns those of each relation, in five queries.
 func readConstraints(ctx context.Context, tx pgx.Tx, relations []export.Relation) ([]schema.Constraints, error) {
 	all := make([]schema.Constraints, len(relations))
 	schemas, names := make([]string, len(relations)), make([]string, len(relations))
@@ -20,7 +21,7 @@ func readConstraints(ctx context.Context, tx pgx.Tx, relations []export.Relation
 	}
 	for _, read := range []constraintReader{
 		readerOf[indexRow](indexesQuery), readerOf[foreignKeyRow](foreignKeysQuery),
-		readerOf[valueRow](valuesQuery), readerOf[otherRow](othersQuery),
+		readerOf[valueRow](valuesQuery), readerOf[otherRow](othersQuery), readerOf[partRow](partsQuery),
 	} {
 		if err := read(ctx, tx, schemas, names, all); err != nil {
 			return nil, err
@@ -170,7 +171,7 @@ func (row valueRow) addTo(all []schema.Constraints) {
 		c.Enums = append(c.Enums, schema.EnumLabels{Column: row.Name, Labels: row.Labels})
 	}
 	if row.DomainRules {
-		c.LeaveOut("the domain of", row.Name, "its checks and its default are expressions")
+		c.LeaveOut("the domain of", row.Name, "its checks, its NOT NULL and its default belong to the type")
 	}
 	isSerial := row.Default == "nextval('"+strings.ReplaceAll(row.Sequence, "'", "''")+"'::regclass)"
 	switch counts := isSerial || row.Identity != ""; {
@@ -193,6 +194,10 @@ func (row valueRow) addDefault(c *schema.Constraints) {
 		return
 	}
 	d.Column = row.Name
+	var width int
+	if _, err := fmt.Sscanf(row.TypeName, "character(%d)", &width); err == nil {
+		d.Value = fmt.Sprintf("%-*s", width, d.Value) // as its values are exported
+	}
 	c.Defaults = append(c.Defaults, d)
 }
 
@@ -255,4 +260,27 @@ ORDER BY 1, 2, 3`
 
 func (row otherRow) addTo(all []schema.Constraints) {
 	all[row.Place].LeaveOut(row.What, row.Name, "it is written in the source's own SQL")
+}
+
+// partRow is what belongs to a part of a table, or of its key.
+type partRow struct {
+	Place           int
+	What, Name, Why string
+}
+
+const partsQuery = wantedTables + `
+SELECT w.place, 'what is only on the partition', c.relname::text, 'the partitions arrive as one table'
+FROM wanted w, pg_catalog.pg_partition_tree(w.oid) tree JOIN pg_catalog.pg_class c ON c.oid = tree.relid
+WHERE w.relkind = 'p' AND tree.level > 0 AND (
+  EXISTS (SELECT FROM pg_catalog.pg_constraint
+          WHERE conrelid = c.oid AND contype IN ('c', 'f', 'x') AND coninhcount = 0 AND conparentid = 0)
+  OR EXISTS (SELECT FROM pg_catalog.pg_index JOIN pg_catalog.pg_class i ON i.oid = indexrelid
+             WHERE indrelid = c.oid AND NOT i.relispartition)
+  OR EXISTS (SELECT FROM pg_catalog.pg_trigger WHERE tgrelid = c.oid AND NOT tgisinternal))
+UNION ALL SELECT w.place, 'that the primary key is deferrable', '', 'a table is made with a plain one'
+FROM wanted w JOIN pg_catalog.pg_constraint ON conrelid = w.oid AND contype = 'p' AND condeferrable
+ORDER BY 1, 2, 3`
+
+func (row partRow) addTo(all []schema.Constraints) {
+	all[row.Place].LeaveOut(row.What, row.Name, row.Why)
 }

@@ -107,6 +107,7 @@ func (c conn) readValues(ctx context.Context, table *schema.Table) error {
 var (
 	clockLiteral  = regexp.MustCompile(`(?i)^(?:current_(timestamp|date|time)|(datetime|date|time)\(\s*'now'\s*\))$`)
 	numberLiteral = regexp.MustCompile(`(?i)^[-+]?\d+(\.\d+)?(e[-+]?\d+)?$`)
+	plainInteger  = regexp.MustCompile(`^(0|-?[1-9]\d{0,17})$`)
 	textLiteral   = regexp.MustCompile(`(?s)^'((?:[^']|'')*)'$`)
 	blobLiteral   = regexp.MustCompile(`^[xX]'([[:xdigit:]]*)'$`)
 
@@ -134,6 +135,9 @@ func parseDefault(written string, column schema.Column) (d schema.Default, isPla
 		return d, kind != schema.Binary
 	}
 	d.Value = cmp.Or(truths[strings.ToLower(written)], strings.TrimPrefix(written, "+"))
+	if kind.IsText() { // SQLite stores 007 as 7
+		return d, plainInteger.MatchString(d.Value)
+	}
 	return d, numberLiteral.MatchString(d.Value) && kind != schema.Binary
 }
 
@@ -145,6 +149,7 @@ WHERE tbl_name = ?1 COLLATE NOCASE AND type IN ('table', 'trigger') ORDER BY 1, 
 var (
 	quotedOrComment = regexp.MustCompile("(?s)'[^']*'|\"[^\"]*\"|`[^`]*`|\\[[^]]*]|--[^\n]*|/\\*.*?\\*/")
 	checkClause     = regexp.MustCompile(`(?i)\bCHECK\s*\(`)
+	conflictClause  = regexp.MustCompile(`(?i)\bON\s+CONFLICT\b`)
 	deferredClause  = regexp.MustCompile(`(?i)\bINITIALLY\s+DEFERRED\b`)
 )
 
@@ -159,6 +164,9 @@ func (c conn) readDefinitions(ctx context.Context, table *schema.Table) error {
 		words := quotedOrComment.ReplaceAll(row.text(2), []byte(" "))
 		if checkClause.Match(words) {
 			found.LeaveOut("each check", "", ownSQL)
+		}
+		if conflictClause.Match(words) {
+			found.LeaveOut("each ON CONFLICT", "", ownSQL)
 		}
 		if deferredClause.Match(words) {
 			found.LeaveOut("that a foreign key is deferred", "", "SQLite does not tell which")

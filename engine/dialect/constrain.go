@@ -27,9 +27,8 @@ type Constrained struct {
 	// Constraints have effective names throughout, also for the columns that foreign keys refer to.
 	schema.Constraints
 	// Parents has the table of each foreign key.
-	Parents []*Plan
-	// Existing is what the table has in the database, as far as that is known.
-	Existing schema.Constraints
+	Parents  []*Plan
+	Existing Existing
 }
 
 // Constraint is the SQL of one constraint, or what of it does not reach the target, or both.
@@ -45,6 +44,7 @@ type Constraint struct {
 // Constrain renders the constraints of tables, in an order in which they can run. It leaves out the keys and
 // indexes that exist.
 func (d *Dialect) Constrain(tables []Constrained) ([]Constraint, error) {
+	tables = withExistingColumns(tables)
 	r := constraining{Dialect: d, taken: map[string]bool{}, joinsKey: map[*column]bool{}}
 	for _, t := range tables {
 		r.taken[strings.ToLower(t.Plan.table.Table)] = true
@@ -115,9 +115,13 @@ func namesOf(columns []keyColumn) []string {
 	return names
 }
 
+func (r *constraining) leaveOut(left schema.NotCarried) {
+	r.rendered = append(r.rendered, Constraint{Table: r.place, NotCarried: []string{left.String()}})
+}
+
 func (r *constraining) keys(t Constrained) {
 	for _, left := range t.NotCarried {
-		r.rendered = append(r.rendered, Constraint{Table: r.place, NotCarried: []string{left.String()}})
+		r.leaveOut(left)
 	}
 	for _, index := range t.Indexes {
 		statement, suffix := plainIndex, "_idx"
@@ -149,8 +153,11 @@ func (r *constraining) foreignKeys(t Constrained) {
 		if !slices.Contains(actions, c.OnDelete) || !slices.Contains(actions, c.OnUpdate) {
 			r.err = cmp.Or(r.err, fmt.Errorf("the foreign key %q has an action that SQL does not", key.Name))
 		}
-		if !c.isAmongForeignKeys(t.Existing) {
+		if isThere, actsOtherwise := c.isAmongForeignKeys(t.Existing); !isThere {
 			r.render(foreignKey, c, "the foreign key", key.Name)
+		} else if actsOtherwise {
+			const why = "the table has that key with other actions: drop it, and load again"
+			r.leaveOut(schema.NotCarried{What: "the foreign key", Name: key.Name, Why: why})
 		}
 	}
 }
@@ -176,7 +183,7 @@ func (r *constraining) columns(t Constrained) {
 	}
 	for _, enum := range t.Enums {
 		c := r.newConstraint(t.Plan, r.columnsNamed(t.Plan, []string{enum.Column}, nil), "_check")
-		c.Exists = c.isNamedIn(t.Existing)
+		c.Column.Cascades, c.Exists = t.cascadesTo(enum.Column), c.isNamedIn(t.Existing)
 		r.render(enumCheck, c, "the labels of", c.Column.SourceName)
 	}
 }
@@ -185,6 +192,14 @@ func (t Constrained) hasInKey(column string) bool {
 	inUnique := func(index schema.Index) bool { return index.Unique && slices.Contains(index.Columns, column) }
 	inForeign := func(key schema.ForeignKey) bool { return slices.Contains(key.Columns, column) }
 	return slices.ContainsFunc(t.Indexes, inUnique) || slices.ContainsFunc(t.ForeignKeys, inForeign)
+}
+
+func (t Constrained) cascadesTo(column string) bool {
+	return slices.ContainsFunc(t.ForeignKeys, func(key schema.ForeignKey) bool {
+		changesIt := key.OnUpdate == "CASCADE" || strings.HasPrefix(key.OnUpdate, "SET") ||
+			strings.HasPrefix(key.OnDelete, "SET")
+		return changesIt && slices.Contains(key.Columns, column)
+	})
 }
 
 // partly starts a line by which a statement says that it leaves a part of its constraint out.

@@ -38,7 +38,8 @@ func TestConstrain(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			d, _ := library.Get(c.target)
 			plan, _ := d.Plan(Table{Name: "t", Layout: layout})
-			got, err := d.Constrain([]Constrained{{Plan: plan, Constraints: c.wanted, Existing: c.existing}})
+			table := Constrained{Plan: plan, Constraints: c.wanted, Existing: Existing{Constraints: c.existing}}
+			got, err := d.Constrain([]Constrained{table})
 			if err != nil || len(got) != len(c.want) {
 				t.Fatalf("got %+v, %v", got, err)
 			}

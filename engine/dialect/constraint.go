@@ -1,7 +1,6 @@
 package dialect
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/typejig/typejig/engine/schema"
@@ -37,6 +36,8 @@ type keyColumn struct {
 	Descending bool
 	// InKey is set, for a default, if the column is in a unique or a foreign key.
 	InKey bool
+	// Cascades is set, for a check, if a foreign key's action may change the column.
+	Cascades bool
 }
 
 // OnList and ReferenceList are the quoted names, with commas between.
@@ -67,40 +68,4 @@ func (c constraint) LabelList() string {
 		literals[i] = c.names.literal(label)
 	}
 	return strings.Join(literals, ", ")
-}
-
-// A database has a constraint already if it has one of that name, or one that does the same under another.
-
-func (c constraint) isNamedIn(existing schema.Constraints) bool {
-	return slices.ContainsFunc(existing.NotCarried, func(other schema.NotCarried) bool {
-		return strings.EqualFold(other.Name, c.ConstraintName)
-	})
-}
-
-func (c constraint) isOn(columns []string) bool {
-	return slices.EqualFunc(namesOf(c.On), columns, strings.EqualFold)
-}
-
-func (c constraint) isAmongIndexes(existing schema.Constraints, unique bool) bool {
-	return c.isNamedIn(existing) || slices.ContainsFunc(existing.Indexes, func(other schema.Index) bool {
-		return other.Unique == unique && c.isOn(other.Columns)
-	})
-}
-
-func (c constraint) isAmongForeignKeys(existing schema.Constraints) bool {
-	return c.isNamedIn(existing) || slices.ContainsFunc(existing.ForeignKeys, func(other schema.ForeignKey) bool {
-		return c.isOn(other.Columns) && strings.EqualFold(other.Table, c.Parent.Name)
-	})
-}
-
-func (c constraint) isAmongIdentities(existing schema.Constraints) bool {
-	return slices.ContainsFunc(existing.Identities, func(other schema.Identity) bool {
-		return c.isOn([]string{other.Column})
-	})
-}
-
-func (c constraint) isAmongDefaults(existing schema.Constraints) bool {
-	return slices.ContainsFunc(existing.Defaults, func(other schema.Default) bool {
-		return c.isOn([]string{other.Column})
-	})
 }

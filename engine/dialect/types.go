@@ -93,10 +93,10 @@ type column struct {
 	Comment          string
 	// Labels are those of an enum, where they are known.
 	Labels []string
-	// Filled is set if it has a default or an identity.
-	Filled bool
-	Elem   *column
-	Fields []*column
+	// Filled is set if it has a default or an identity. Customized is set if the table has more of it than is known.
+	Filled, Customized bool
+	Elem               *column
+	Fields             []*column
 	Spec
 	// FileType is the type as which a load reads the file's column.
 	FileType string

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/typejig/typejig/engine/dialect"
-	"github.com/typejig/typejig/engine/schema"
 )
 
 // TableName names a table of a destination. Without a schema, it is where the connection finds it.
@@ -13,7 +12,7 @@ type TableName struct{ Schema, Name string }
 // Constrainer is a Destination that can give its tables their constraints.
 type Constrainer interface {
 	// Constraints returns those that each of some tables has.
-	Constraints(ctx context.Context, tables []TableName) ([]schema.Constraints, error)
+	Constraints(ctx context.Context, tables []TableName) ([]dialect.Existing, error)
 	// Constrain runs the SQL of each in turn, and stops with a ConstraintError at the first that fails.
 	// Where the database can, it then undoes the others.
 	Constrain(ctx context.Context, constraints []dialect.Constraint) error

@@ -95,7 +95,7 @@ func (d *destination) describe(ctx context.Context, name load.TableName) (schema
 		if err != nil {
 			return table, err
 		}
-		table.Constraints = &all[0]
+		table.Constraints = &all[0].Constraints
 	}
 	return table, nil
 }

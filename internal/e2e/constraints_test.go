@@ -227,3 +227,55 @@ func TestConstraintsOfEveryTarget(t *testing.T) {
 		})
 	}
 }
+
+func TestConstraintsLeaveTheColumnsOfAnExistingTableAsTheyAre(t *testing.T) {
+	source := testenv.Postgres(t)
+	source.Exec(t, `CREATE TABLE t (id serial PRIMARY KEY, c varchar(9) UNIQUE, own varchar(9) UNIQUE,
+		at timestamp DEFAULT now(), touched timestamp DEFAULT now()); INSERT INTO t (c, own) VALUES ('a', 'a')`)
+	for _, server := range []string{"mysql", "mariadb"} {
+		t.Run(server, func(t *testing.T) {
+			db, folder := servers[server](t), t.TempDir()
+			db.Exec(t, `CREATE TABLE t (id bigint PRIMARY KEY COMMENT 'mine', c varchar(200) NOT NULL COMMENT 'kept',
+				own varchar(20) DEFAULT 'zz', at datetime(6) NOT NULL, touched datetime(6) NULL ON UPDATE now(6));
+				INSERT INTO t VALUES (8, CONCAT('abc', SPACE(12)), NULL, now(), NULL)`)
+			const columns = `SELECT column_type, is_nullable, column_comment, extra LIKE '%on update%',
+				column_default LIKE '%zz%' AND column_name = 'own' FROM information_schema.columns
+				WHERE table_schema = DATABASE() AND table_name = 't' ORDER BY ordinal_position`
+			before := db.Text(t, columns)
+			typejig(t, folder, "export", "--source", source.URL)
+			printed := succeeding(t, folder, "load", "--to", db.URL, "--if-exists", "append", "--constraints")
+			wantIn(t, printed, `not_carried: the default of "touched"`)
+			if diff := cmp.Diff(before, db.Text(t, columns)); diff != "" {
+				t.Errorf("-before +after:\n%s", diff)
+			}
+			db.Exec(t, "INSERT INTO t (c) VALUES ('bb')")
+			if got := db.Text(t, "SELECT id, LENGTH(c) FROM t ORDER BY id"); got != "1|1\n8|15\n9|2" {
+				t.Errorf("the rows are %q", got)
+			}
+		})
+	}
+}
+
+func TestWhatWouldNotHoldIsNamed(t *testing.T) {
+	for server, create := range servers {
+		t.Run(server, func(t *testing.T) {
+			t.Parallel()
+			source, db, folder := testenv.Postgres(t), create(t), t.TempDir()
+			source.Exec(t, `CREATE TYPE st AS ENUM ('a');
+				CREATE TABLE p (s st PRIMARY KEY, k char(5) UNIQUE DEFAULT 'x', id int UNIQUE);
+				CREATE TABLE c (s st REFERENCES p ON UPDATE CASCADE, k varchar(5) REFERENCES p (k),
+					id int CONSTRAINT acts REFERENCES p (id) ON DELETE CASCADE, PRIMARY KEY (s) DEFERRABLE);
+				CREATE INDEX ON c (k, k); INSERT INTO p VALUES ('a', 'ab', 1); INSERT INTO c VALUES ('a', 'ab', 1);
+				CREATE TABLE ev (id int) PARTITION BY RANGE (id); CREATE TABLE ev1 PARTITION OF ev DEFAULT;
+				CREATE UNIQUE INDEX ON ev1 (id)`)
+			move := func() string {
+				typejig(t, folder, "export", "--source", source.URL)
+				return succeeding(t, folder, "load", "--to", db.URL, "--if-exists", "replace", "--constraints")
+			}
+			wantIn(t, move(), `"k" is not converted as p.k is`, `only on the partition "ev1"`, "key is deferrable")
+			wantIn(t, typejig(t, folder, "ddl", "--source", source.URL, "--target", server, "--part", "all"), "'x    '")
+			source.Exec(t, "ALTER TABLE c DROP CONSTRAINT acts, ADD CONSTRAINT acts FOREIGN KEY (id) REFERENCES p (id)")
+			wantIn(t, move(), `the foreign key "acts", since the table has that key with other actions`)
+		})
+	}
+}

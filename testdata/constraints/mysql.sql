@@ -14,7 +14,7 @@ CREATE TABLE accounts (
   opened timestamp NULL DEFAULT '2024-02-29 12:00:00',
   created timestamp(6) NOT NULL DEFAULT CURRENT_TIMESTAMP(6) ON UPDATE CURRENT_TIMESTAMP(6),
   seen datetime DEFAULT (utc_timestamp()),
-  salt varbinary(4) DEFAULT 'ab',
+  salt varbinary(4) DEFAULT ('ab'),
   smile varchar(4) DEFAULT '🙂',
   token char(36) DEFAULT (uuid()),
   doubled decimal(10,2) AS (credit * 2) STORED,

@@ -78,7 +78,13 @@ func (c *carrier) carryIndex(index schema.Index, primaryKey []string) {
 		c.LeaveOut(index.What(), index.Name, whyNot)
 		return
 	}
-	index.Columns = names
+	index.Columns = nil
+	for _, name := range names { // not every target takes a column twice
+		if !slices.Contains(index.Columns, name) {
+			index.Columns = append(index.Columns, name)
+		}
+	}
+	names = index.Columns
 	index.Descending, _ = c.columns.effectiveNames(index.Descending)
 	isRepeat := func(other schema.Index) bool {
 		return other.Unique == index.Unique && slices.Equal(other.Columns, names) &&

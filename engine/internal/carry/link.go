@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/typejig/typejig/engine/schema"
 )
@@ -39,7 +40,13 @@ func isKeyOf(layout schema.Layout, columns []string) bool {
 func convertAlike(child, parent schema.Mapping) bool {
 	a, b := child.Type.Kind, parent.Type.Kind
 	isOneSort := a == b || (a.IsInteger() && b.IsInteger()) || (a.IsText() && b.IsText())
-	return isOneSort && reflect.DeepEqual(valueSettings(child), valueSettings(parent))
+	isPaddedAlike := child.Source.Native == parent.Source.Native || (!isPadded(child) && !isPadded(parent))
+	return isOneSort && isPaddedAlike && reflect.DeepEqual(valueSettings(child), valueSettings(parent))
+}
+
+// isPadded finds SQL's character(n), whose spaces are exported, though the source does not compare them.
+func isPadded(m schema.Mapping) bool {
+	return strings.HasPrefix(m.Source.Native, "character(") && !m.Conversion.Trim
 }
 
 // valueSettings leaves out those that can only take a value away, which a foreign key allows.
