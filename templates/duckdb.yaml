@@ -139,6 +139,7 @@ statements:
   load: |
     {{ template "reach" . -}}
     BEGIN;
+    {{ if eq .Format "csv" }}{{ template "check_headers" . }}{{ end -}}
     {{ if .Counted -}}
     SET VARIABLE typejig_checked = (
       SELECT error('the parts have ' || count(*) || ' rows, and the manifest {{ .Rows }}')
@@ -183,19 +184,31 @@ statements:
     {{ if hasPrefix "azblob://" .Folder }}DuckDB knows no azblob://: give --location az://CONTAINER/PATH{{ end }}
 
   # Brackets keep the folder's own *, ? and [ from being read as a pattern.
+  paths: |-
+    {{ $folder := regexReplaceAll `[*?\[]` .Folder "[$0]" -}}
+    {{ with .Parts }}[{{ range $i, $part := . }}{{ if $i }}, {{ end }}{{ literal (print $folder "/" .) }}{{ end }}]
+    {{- else }}{{ literal (print $folder "/*" .Extension) }}{{ end }}
+  csv_format: new_line = '\r\n', delim = ',', quote = '"', escape = '"', allow_quoted_nulls = false, max_line_size = 67108864
+  # CSV is read by place, so a part of another layout would fill the wrong columns.
+  check_headers: |
+    SET VARIABLE typejig_checked = (
+      SELECT error('a part does not have the columns of this script, in its order')
+      FROM read_csv({{ template "paths" . }}, hive_partitioning = false, auto_detect = false, header = false, filename = true,
+        {{ template "csv_format" }},
+        columns = { {{- range $i, $c := .Columns }}{{ if $i }}, {{ end }}'c{{ $i }}': 'VARCHAR'{{ end }}})
+      WHERE [*COLUMNS('^c')] = [{{ range $i, $c := .Columns }}{{ if $i }}, {{ end }}{{ literal .FileName }}{{ end }}]
+      HAVING count(DISTINCT filename) <> (SELECT count(*) FROM glob({{ template "paths" . }})));
   # Without can_have_nan, a filter would skip row groups by statistics that leave NaN out.
   files: |-
-    {{ $folder := regexReplaceAll `[*?\[]` .Folder "[$0]" }}{{ $glob := literal (print $folder "/*" .Extension) -}}
-    {{ with .Parts }}{{ $glob = "" }}{{ range . }}{{ $glob = print $glob ", " (literal (print $folder "/" .)) }}{{ end }}{{ $glob = print "[" (trimPrefix ", " $glob) "]" }}{{ end -}}
     {{ $floats := false }}{{ range .Columns }}{{ if regexMatch "FLOAT|DOUBLE" .FileType }}{{ $floats = true }}{{ end }}{{ end -}}
     {{ if eq .Format "csv" -}}
-    read_csv({{ $glob }}, hive_partitioning = false, auto_detect = false, header = true,
-      new_line = '\r\n', delim = ',', quote = '"', escape = '"', allow_quoted_nulls = false, max_line_size = 67108864, columns = {
+    read_csv({{ template "paths" . }}, hive_partitioning = false, auto_detect = false, header = true,
+      {{ template "csv_format" }}, columns = {
     {{- range $i, $c := .Columns }}{{ if $i }},{{ end }}
         {{ literal .FileName }}: {{ literal .FileType }}
     {{- end }}})
     {{- else -}}
-    read_parquet({{ $glob }}, hive_partitioning = false{{ if $floats }}, can_have_nan = true{{ end }})
+    read_parquet({{ template "paths" . }}, hive_partitioning = false{{ if $floats }}, can_have_nan = true{{ end }})
     {{- end }}
 
   # What belongs after a load. DuckDB cannot add a foreign key or a check to a table, nor start a sequence past its rows.
@@ -227,6 +240,7 @@ statements:
     ALTER TABLE {{ .Table }} RENAME COLUMN {{ .Old.Identifier }} TO {{ .New.Identifier }};
   alter_type: |
     {{ if .Old.PrimaryKey }}{{ fail "a key's type is fixed" }}{{ end -}}
+    {{ if and .Widening (contains "_NS" .Old.TargetType) }}{{ fail "it would cut nanoseconds off" }}{{ end -}}
     ALTER TABLE {{ .Table }} ALTER COLUMN {{ .New.Identifier }} TYPE {{ .New.TargetType }};
   alter_nullable: |
     ALTER TABLE {{ .Table }} ALTER COLUMN {{ .New.Identifier }} {{ if .New.Nullable }}DROP{{ else }}SET{{ end }} NOT NULL;

@@ -166,7 +166,8 @@ statements:
     {{- end }};
   column: >-
     {{ .Identifier }} {{ .TargetType }}
-    {{- if and .PrimaryKey (hasPrefix "VARCHAR" .TargetType) (not (contains " " .TargetType)) }} COLLATE {{ template "exact" }}{{ end }}
+    {{- if and .Collation (regexMatch "CHAR|TEXT" .SQLName) (not (contains " " .TargetType)) }} COLLATE {{ .Collation }}
+    {{- else if and .PrimaryKey (hasPrefix "VARCHAR" .TargetType) (not (contains " " .TargetType)) }} COLLATE {{ template "exact" }}{{ end }}
     {{- template "attributes" . }}
   attributes: >-
     {{ if .Nullable }} NULL{{ else }} NOT NULL{{ end }}
@@ -243,7 +244,8 @@ statements:
     {{- else if $utc }} (UTC_TIMESTAMP(6)){{ else }} CURRENT_TIMESTAMP({{ $c.SQLSize }}){{ end }};
     {{- else if regexMatch "TEXT|BLOB|JSON" $c.SQLName }}{{ template "restatable" $c -}}
     ALTER TABLE {{ .Table }} MODIFY COLUMN {{ $c.Identifier }} {{ $c.TargetType }}
-    {{- if and $c.InKey (eq $c.SQLName "LONGTEXT") }} COLLATE {{ template "exact" }}{{ end }}{{ template "attributes" $c }} DEFAULT ({{ $value }});
+    {{- if and $c.InKey (eq $c.SQLName "LONGTEXT") }} COLLATE {{ template "exact" }}
+    {{- else if and $c.Collation (ne $c.SQLName "JSON") }} COLLATE {{ $c.Collation }}{{ end }}{{ template "attributes" $c }} DEFAULT ({{ $value }});
     {{- else -}}
     ALTER TABLE {{ .Table }} ALTER COLUMN {{ $c.Identifier }} SET DEFAULT {{ $value }};
     {{- end }}

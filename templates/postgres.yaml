@@ -137,9 +137,10 @@ statements:
       parts text[] := {{ with .Parts }}ARRAY[{{ range $i, $part := . }}{{ if $i }}, {{ end }}{{ literal . }}{{ end }}]
         {{- else }}ARRAY(SELECT name FROM pg_ls_dir(folder) name WHERE name LIKE {{ literal (print "%" .Extension) }} ORDER BY 1){{ end }};
       part text;
+      header text := CASE WHEN current_setting('server_version_num')::int >= 150000 THEN 'HEADER MATCH' ELSE 'HEADER' END;
     BEGIN
       FOREACH part IN ARRAY parts LOOP
-        EXECUTE format('COPY typejig_files FROM %L (FORMAT csv, HEADER, ENCODING ''UTF8'')', folder || '/' || part);
+        EXECUTE format('COPY typejig_files FROM %L (FORMAT csv, %s, ENCODING ''UTF8'')', folder || '/' || part, header);
       END LOOP;
     {{- if .Counted }}
       IF (SELECT count(*) FROM typejig_files) <> {{ .Rows }} THEN

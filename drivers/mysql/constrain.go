@@ -46,10 +46,10 @@ func (d *description) readDefinitions(ctx context.Context) (map[*schema.Table]de
 	var name string
 	var c dialect.ExistingColumn
 	columns := catalogQuery{
-		columns: `LOWER(column_name), column_type, column_comment, is_nullable = 'YES',
+		columns: `LOWER(column_name), column_type, COALESCE(collation_name, ''), column_comment, is_nullable = 'YES',
 			LOWER(extra) NOT IN ('', 'auto_increment', 'default_generated')`,
 		view: "information_schema.columns",
-		into: []any{&name, &c.SQLType, &c.Comment, &c.Nullable, &c.HasMore},
+		into: []any{&name, &c.SQLType, &c.Collation, &c.Comment, &c.Nullable, &c.HasMore},
 	}
 	return all, d.each(ctx, columns, func(t *schema.Table) error {
 		if all[t] == nil {

@@ -40,6 +40,10 @@ func (r migrator) migrateCarefully(old, now dialect.Table) ([]Step, error) {
 	for i := range rest {
 		rest[i].Destructive = rest[i].SQL != ""
 	}
+	if !r.isLive && slices.ContainsFunc(rest, func(s Step) bool { return s.Destructive }) {
+		rest = append(rest, Step{Note: "until those are run, the table has more than the catalog, and a later plain diff " +
+			"will not know it: diff --to does"})
+	}
 	return slices.Concat(harmless, h.notes, rest), err
 }
 
@@ -115,7 +119,7 @@ func (h *halfway) keep(place int, now schema.Mapping) error {
 	left := h.leftOver(old)
 	h.add(left, unrelated(left))
 	h.add(unrelated(now), now)
-	const note = "%q takes another sort of value now: its old values move to %q, " +
+	const note = "%q cannot keep its values beside today's: the old move to %q, " +
 		"and the rows that are there have NULL in it until the table is loaded again"
 	h.notes = append(h.notes, Step{Note: fmt.Sprintf(note, now.Name, left.Name)})
 	return err
@@ -167,16 +171,24 @@ func (h *halfway) commonType(old, now schema.Mapping) (common schema.Mapping, fo
 	if h.widens(old, now) && castsAlike(old, now) {
 		return asNow, true, nil
 	}
-	if found, err = h.takes(old, now); found || err != nil {
-		return old, found, err
+	if h.isLive || !isFiner(old.Type, now.Type) {
+		if found, err = h.takes(old, now); found || err != nil {
+			return old, found, err
+		}
 	}
 	asNow.Type = old.Type.Widen(now.Type)
-	if asNow.Type.Kind.IsNumber() && h.widens(old, asNow) {
+	if asNow.Type.Kind.IsNumber() && !isFiner(asNow.Type, now.Type) && h.widens(old, asNow) {
 		if found, err = h.takes(asNow, now); found || err != nil {
 			return asNow, found, err
 		}
 	}
 	return old, false, nil
+}
+
+// isFiner reports whether a column would round its values on becoming another type. Such a one is not left in
+// place, because the next migration goes by the catalog, and would take that for a widening.
+func isFiner(held, now schema.Type) bool {
+	return held.Scale > now.Scale || (held.Kind == schema.Float64 && now.Kind != schema.Float64)
 }
 
 // takes reports whether a load puts today's column into one like held.

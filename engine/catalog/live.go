@@ -16,6 +16,8 @@ type Live struct {
 	SQLTypes map[string]string
 	// Described is the table as a source. It lacks the columns that the user may not read.
 	Described schema.Table
+	// Collations are as in dialect.Table.
+	Collations map[string]string
 	// Published, if set, is the layout from which the table may have been made. It tells a rename from a drop.
 	Published *dialect.Table
 }
@@ -81,6 +83,11 @@ func (c *liveComparison) compare() error {
 	for _, s := range shortfalls {
 		isShort[s.Column] = true
 	}
+	c.now.Collations = map[string]string{}
+	maps.Copy(c.now.Collations, c.Collations)
+	for i, name := range liveNames {
+		c.now.Collations[strings.ToLower(c.plan.ColumnName(i))] = c.Collations[strings.ToLower(name)]
+	}
 	c.old = c.now
 	c.old.Name = c.Name
 	c.old.Layout = schema.Layout{PrimaryKey: c.Described.PrimaryKey, Constraints: c.Described.Constraints}
@@ -94,7 +101,7 @@ func (c *liveComparison) compare() error {
 		c.addColumn(i, name, isShort[c.plan.ColumnName(i)])
 	}
 	if c.mayBeSwapped {
-		c.harmless.note(Breaking, "renamed", "", "the published names", "the same names for other columns")
+		c.changes.note(Breaking, "renamed", "", "the published names", "the same names for other columns")
 	}
 	if len(c.described) == 0 { // then its key is not known
 		c.now.Layout.PrimaryKey = nil

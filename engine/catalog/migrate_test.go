@@ -131,6 +131,11 @@ func TestMigrateCarefully(t *testing.T) {
 		{"narrower", ab(), ab(retyped("a", "int16")), "!retype a"},
 		{"narrower, with NULL", ab(required("a")), ab(retyped("a", "int16")), "restate a; !retype a"},
 		{"neither", ab(), ab(retyped("a", "decimal(5,2)")), "widen a; !retype a"},
+		{
+			"fewer decimals",
+			ab(retyped("a", "decimal(10,4)")), ab(retyped("a", "decimal(8,2)")),
+			"rename a to a_old; add a; #move to; !drop a_old",
+		},
 		{"drop of a required column", ab(required("b")), ab(without("b")), "restate b; !drop b"},
 		{"drop of a key", ab(required("b"), keyed("b")), ab(without("b")), "!drop b; #the primary key has changed"},
 		{
@@ -151,6 +156,9 @@ func TestMigrateCarefully(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			steps, err := MigrateCarefully(d, targetTable(c.old), targetTable(c.now))
+			if strings.Contains(c.want, "!") {
+				c.want += "; #more than the catalog"
+			}
 			wantSteps(t, steps, err, c.want)
 		})
 	}

@@ -16,8 +16,8 @@ type Existing struct {
 
 // ExistingColumn is what a statement must say to leave a column as it is.
 type ExistingColumn struct {
-	SQLType, Comment string
-	Nullable         bool
+	SQLType, Collation, Comment string
+	Nullable                    bool
 	// HasMore is set if these, and a default or an identity, are not all.
 	HasMore bool
 }
@@ -50,7 +50,7 @@ func (t Constrained) existingPlan() *Plan {
 			continue
 		}
 		c := *planned
-		c.Nullable, c.Comment = there.Nullable, there.Comment
+		c.Nullable, c.Collation, c.Comment = there.Nullable, there.Collation, there.Comment
 		if c.SQLName() != "JSON" { // which a database may show as text
 			c.TargetType = there.SQLType
 		}

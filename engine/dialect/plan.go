@@ -37,6 +37,8 @@ type Table struct {
 	Files   Files
 	// Source, if set, stands for that of the layout, as for one that is read back from an export's files.
 	Source *Source
+	// Collations are those of a live table's columns, by their names in lower case.
+	Collations map[string]string
 }
 
 // Source names what a table was read from.
@@ -91,6 +93,7 @@ func (d *Dialect) Plan(t Table) (*Plan, error) {
 		if err != nil {
 			return nil, err
 		}
+		c.Collation = t.Collations[strings.ToLower(c.Name)]
 		c.Filled = valueOf(t.Layout.Constraints).Fills(m.Name)
 		p.table.Columns = append(p.table.Columns, c)
 		p.Columns = append(p.Columns, c.Spec)

@@ -95,8 +95,10 @@ type column struct {
 	Labels []string
 	// Filled is set if it has a default or an identity. Customized is set if the table has more of it than is known.
 	Filled, Customized bool
-	Elem               *column
-	Fields             []*column
+	// Collation is the one that it has in a live table, where that is known.
+	Collation string
+	Elem      *column
+	Fields    []*column
 	Spec
 	// FileType is the type as which a load reads the file's column.
 	FileType string

@@ -63,12 +63,32 @@ func (d *destination) findLive(ctx context.Context, today export.Load, published
 		if err != nil || len(sqlTypes) > 0 {
 			live := catalog.Live{Name: name, SQLTypes: sqlTypes, Published: published}
 			if err == nil {
-				live.Described, err = d.describe(ctx, load.TableName{Schema: today.Table.Schema, Name: name})
+				err = d.inspect(ctx, load.TableName{Schema: today.Table.Schema, Name: name}, &live)
 			}
 			return live, err
 		}
 	}
 	return catalog.Live{}, nil
+}
+
+// inspect adds what is known of a live table beyond its columns' types.
+func (d *destination) inspect(ctx context.Context, name load.TableName, live *catalog.Live) (err error) {
+	if live.Described, err = d.describe(ctx, name); err != nil {
+		return err
+	}
+	constrainer, ok := d.Destination.(load.Constrainer)
+	if !ok {
+		return nil
+	}
+	all, err := constrainer.Constraints(ctx, []load.TableName{name})
+	if err != nil {
+		return err
+	}
+	live.Described.Constraints, live.Collations = &all[0].Constraints, map[string]string{}
+	for column, there := range all[0].Columns {
+		live.Collations[column] = there.Collation
+	}
+	return nil
 }
 
 // describe reads a table of the destination as that of a source. It has no columns where that cannot be done.
@@ -89,15 +109,7 @@ func (d *destination) describe(ctx context.Context, name load.TableName) (schema
 	if err != nil {
 		return schema.Table{}, err
 	}
-	table := tables[0]
-	if constrainer, ok := d.Destination.(load.Constrainer); ok && table.Constraints == nil {
-		all, err := constrainer.Constraints(ctx, []load.TableName{name})
-		if err != nil {
-			return table, err
-		}
-		table.Constraints = &all[0].Constraints
-	}
-	return table, nil
+	return tables[0], nil
 }
 
 // findTable prefers a name as it is spelled. Some databases ignore its case.

@@ -249,3 +249,25 @@ func remove(t *testing.T, paths ...string) {
 		}
 	}
 }
+
+func TestAScriptRefusesCSVOfOtherColumns(t *testing.T) {
+	for target, run := range map[string]func(testing.TB, ...string) []string{"duckdb": goingOn, "postgres": onPostgres} {
+		t.Run(target, func(t *testing.T) {
+			t.Parallel()
+			folder := readableFolder(t)
+			flags := []string{"--source", "t.csv", "--file-format", "csv", "--target", target, "--if-exists", "replace"}
+			write(t, filepath.Join(folder, "t.csv"), "a,b\nA,B\n")
+			scripts := []string{}
+			for _, out := range []string{"same", "swapped", "emptied"} {
+				typejig(t, folder, append([]string{"export", "--out", out}, flags...)...)
+				scripts = append(scripts, typejig(t, folder, append([]string{"plan-load", "--out", out}, flags...)...))
+			}
+			write(t, filepath.Join(folder, "swapped/t/data/part-00000.csv"), "b,a\r\nB,A\r\n")
+			write(t, filepath.Join(folder, "emptied/t/data/part-00000.csv"), "")
+			results := run(t, scripts[0], scripts[1], "ROLLBACK", scripts[2], "ROLLBACK", "SELECT a, b FROM t")
+			if !strings.HasPrefix(results[1], "error") || !strings.HasPrefix(results[3], "error") || results[5] != "A|B" {
+				t.Errorf("got %q", results)
+			}
+		})
+	}
+}

@@ -14,7 +14,7 @@ const (
     columns:
       a: {type: int32}
       b: {length: 5}
-      c: {type: "decimal(9,2)"}
+      c: {type: "decimal(12,1)"}
       d: {nullable: false}
       e: {drop: true}
       f: {type: string, nullable: false}
@@ -25,16 +25,16 @@ const (
     columns:
       a: {type: int64}
       b: {rename: d, length: 50, comment: "it's new"}
-      c: {type: "decimal(10,1)"}
+      c: {type: "decimal(11,2)"}
       d: {drop: true}
       e: {}
       f: {type: int64}
       g: {type: int16}
       h: {drop: true}`
-	firstNight  = "a,b,c,d,e,f,g,h\n1,x,1.25,gone,7,text,70000,2024-01-01\n"
+	firstNight  = "a,b,c,d,e,f,g,h\n1,x,1.5,gone,7,text,70000,2024-01-01\n"
 	secondNight = "a,b,c,d,e,f,g,h\n3000000000,longer,123456789.5,y,8,9,,2024-01-02\n"
 	bothQuery   = "SELECT a, d, CAST(c * 100 AS BIGINT), d_old, e, f, f_old, g, h FROM moved ORDER BY a"
-	bothNights  = "1|x|125|gone|NULL|NULL|text|70000|2024-01-01\n3000000000|longer|12345678950|NULL|8|9|NULL|NULL|NULL"
+	bothNights  = "1|x|150|gone|NULL|NULL|text|70000|2024-01-01\n3000000000|longer|12345678950|NULL|8|9|NULL|NULL|NULL"
 )
 
 // firstNightIn returns the folder of a project that has published and exported the first night's layout.
@@ -95,7 +95,9 @@ func TestACarefulMigrationLeavesATableThatTheNextLoadFills(t *testing.T) {
 
 func TestACarefulMigrationRunsWhereScriptsLoad(t *testing.T) {
 	// Trino 434 cannot take a NOT NULL back.
-	optional := strings.NewReplacer(", nullable: false", "", "nullable: false", "").Replace(carefulBefore)
+	// Nor can Iceberg change a scale.
+	optional := strings.NewReplacer(", nullable: false", "", "nullable: false", "", "(12,1)", "(9,2)").
+		Replace(carefulBefore)
 	for _, c := range []struct {
 		target, before, after, query, want string
 		run                                func(testing.TB, ...string) []string
@@ -154,6 +156,29 @@ func TestALiveTableIsComparedByWhatALoadNeeds(t *testing.T) {
 			const want = "1|x|1.2345|5|6|7|NULL\n70000|NULL|1.5000|NULL|NULL|1|1"
 			if got := run("SELECT 1;", "SELECT * FROM t ORDER BY a"); !strings.HasSuffix(got, want) {
 				t.Errorf("got\n%s\nafter:\n%s", got, sql)
+			}
+		})
+	}
+}
+
+func TestAMigrationOfALiveTableChangesNothingElse(t *testing.T) {
+	for _, c := range []struct{ target, column, rows, csv, query, want string }{
+		{"mysql", "varchar(5) COLLATE utf8mb4_bin", "('a'), ('A')", "x", "count(DISTINCT a)", "2"},
+		{"mariadb", "varchar(5) COLLATE utf8mb4_bin", "('a'), ('A')", "x", "count(DISTINCT a)", "2"},
+		{
+			"duckdb", "timestamp_ns", "('2020-01-01 01:01:01.123456789')", "2020-01-01 01:01:01",
+			"a", "2020-01-01 01:01:01.123456789",
+		},
+	} {
+		t.Run(c.target, func(t *testing.T) {
+			t.Parallel()
+			to, run := liveDatabase(t, c.target)
+			run("CREATE TABLE t (a "+c.column+"); INSERT INTO t VALUES "+c.rows+";", "SELECT 1")
+			folder := t.TempDir()
+			write(t, filepath.Join(folder, "t.csv"), "a\n"+c.csv+"\n")
+			sql := migration(t, folder, "--source", "t.csv", "--to", to, "--target", c.target)
+			if got := run(sql, "SELECT "+c.query+" FROM t"); got != c.want {
+				t.Errorf("got %s after:\n%s", got, sql)
 			}
 		})
 	}
