@@ -41,8 +41,8 @@ func (r migrator) migrateCarefully(old, now dialect.Table) ([]Step, error) {
 		rest[i].Destructive = rest[i].SQL != ""
 	}
 	if !r.isLive && slices.ContainsFunc(rest, func(s Step) bool { return s.Destructive }) {
-		rest = append(rest, Step{Note: "until those are run, the table has more than the catalog, and a later plain diff " +
-			"will not know it: diff --to does"})
+		const note = "until those are run, the table has more than the catalog: take its next migration from diff --to"
+		rest = append(rest, Step{Note: note})
 	}
 	return slices.Concat(harmless, h.notes, rest), err
 }

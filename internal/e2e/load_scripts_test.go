@@ -251,7 +251,8 @@ func remove(t *testing.T, paths ...string) {
 }
 
 func TestAScriptRefusesCSVOfOtherColumns(t *testing.T) {
-	for target, run := range map[string]func(testing.TB, ...string) []string{"duckdb": goingOn, "postgres": onPostgres} {
+	engines := map[string]func(testing.TB, ...string) []string{"duckdb": goingOn, "postgres": onPostgres}
+	for target, run := range engines {
 		t.Run(target, func(t *testing.T) {
 			t.Parallel()
 			folder := readableFolder(t)
@@ -265,7 +266,8 @@ func TestAScriptRefusesCSVOfOtherColumns(t *testing.T) {
 			write(t, filepath.Join(folder, "swapped/t/data/part-00000.csv"), "b,a\r\nB,A\r\n")
 			write(t, filepath.Join(folder, "emptied/t/data/part-00000.csv"), "")
 			results := run(t, scripts[0], scripts[1], "ROLLBACK", scripts[2], "ROLLBACK", "SELECT a, b FROM t")
-			if !strings.HasPrefix(results[1], "error") || !strings.HasPrefix(results[3], "error") || results[5] != "A|B" {
+			bothFail := strings.HasPrefix(results[1], "error") && strings.HasPrefix(results[3], "error")
+			if !bothFail || results[5] != "A|B" {
 				t.Errorf("got %q", results)
 			}
 		})
