@@ -26,8 +26,8 @@ type Live struct {
 type LiveDifference struct {
 	// Changes keep the table from taking the layout's rows. Harmless ones do not.
 	Changes, Harmless []Change
-	// Migration is as from Migrate, and Careful as from MigrateCarefully.
-	Migration, Careful []Step
+
+	comparison liveComparison
 }
 
 // Compare compares the table with today's layout.
@@ -40,17 +40,22 @@ func (l Live) Compare(d *dialect.Dialect, today dialect.Table) (difference LiveD
 	if err := c.compare(); err != nil {
 		return difference, err
 	}
-	difference.Changes, difference.Harmless = c.changes, c.harmless
-	r := migrator{Dialect: d, isLive: true}
-	if difference.Migration, err = r.migrate(c.old, c.now); err != nil {
-		return difference, err
+	return LiveDifference{Changes: c.changes, Harmless: c.harmless, comparison: c}, nil
+}
+
+// Migrate returns the steps that take the table to the layout, as the functions Migrate and MigrateCarefully do.
+func (d LiveDifference) Migrate() (full, careful []Step, err error) {
+	c := d.comparison
+	r := migrator{Dialect: c.plan.Dialect, isLive: true}
+	if full, err = r.migrate(c.old, c.now); err != nil {
+		return nil, nil, err
 	}
-	difference.Careful, err = r.migrateCarefully(c.old, c.now)
+	careful, err = r.migrateCarefully(c.old, c.now)
 	if c.mayBeSwapped {
 		note := Step{Note: "columns have swapped names, and no table shows whether it has followed: see plain diff"}
-		difference.Migration, difference.Careful = append(difference.Migration, note), append(difference.Careful, note)
+		full, careful = append(full, note), append(careful, note)
 	}
-	return difference, err
+	return full, careful, err
 }
 
 // liveComparison makes of a live table an old layout, and notes how that differs.
@@ -135,6 +140,8 @@ func (c *liveComparison) match() ([]string, error) {
 	}
 	published := asPlanned(*c.Published, plan).Layout.Columns
 	former, current := inLive(published), slices.Clone(names)
+	// A table that has all of today's names, and no published one besides, may have been migrated already.
+	// Any other that has all the published names has not, even where today's layout uses them for other columns.
 	isLeft := func(name string) bool { return !slices.Contains(current, name) }
 	mayBeMigrated := !slices.Contains(current, "") && !slices.ContainsFunc(former, isLeft)
 	isAsPublished := !slices.Contains(former, "") && !mayBeMigrated
@@ -159,8 +166,8 @@ func (c *liveComparison) addExtra(name string) {
 		Name: name, Type: schema.Type{Kind: schema.String}, Nullable: isOptional, Comment: described.Comment,
 		SQLType: map[string]string{c.plan.Dialect.Name: c.SQLTypes[name]},
 	}
-	extra.Source.Name = "\x00" + name
-	c.old.Layout.Columns = append(c.old.Layout.Columns, extra)
+	extra.Source.Name = name
+	c.old.Layout.Columns = append(c.old.Layout.Columns, unrelated(extra))
 	noted := &c.harmless
 	if !isOptional || hasName(c.now.Layout.Columns, name) {
 		noted = &c.changes
@@ -226,7 +233,7 @@ func isFaithful(c schema.Column) bool {
 	return c.Fidelity.Worst(schema.Compatible) == schema.Compatible && c.Type.Kind != schema.TimestampTZ
 }
 
-// asLive gives an old column the live one's type.
+// asLive gives an old column the live one's type. Its fidelity tells migrator.widens whether to trust that type.
 func (c *liveComparison) asLive(old schema.Mapping, described schema.Column, class Class) schema.Mapping {
 	old.SQLType = map[string]string{c.plan.Dialect.Name: c.SQLTypes[old.Name]}
 	old.Fidelity = schema.Exact

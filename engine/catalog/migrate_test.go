@@ -187,7 +187,11 @@ func TestALiveTablesColumnsAreToldByThePublishedNames(t *testing.T) {
 				live.SQLTypes[name] = "int32"
 			}
 			found, err := live.Compare(d, targetTable(c.now))
-			wantSteps(t, found.Migration, err, c.want)
+			if err != nil {
+				t.Fatal(err)
+			}
+			steps, _, err := found.Migrate()
+			wantSteps(t, steps, err, c.want)
 		})
 	}
 }

@@ -53,29 +53,39 @@ func (p *Project) Diff(ctx context.Context, options DiffOptions) (differences []
 	if err != nil {
 		return nil, err
 	}
-	compare := (*Export).compareWithCatalog
+	all, err := p.compare(ctx, exports, base, options)
+	for _, d := range all {
+		if len(d.Changes) > 0 || (options.Harmless && len(d.Harmless) > 0) {
+			d.Changes = append([]catalog.Change{}, d.Changes...) // never null in JSON
+			differences = append(differences, d)
+		}
+	}
+	return differences, err
+}
+
+// compare also returns the exports that do not differ.
+func (p *Project) compare(
+	ctx context.Context, exports []*Export, base base, options DiffOptions,
+) (all []Difference, err error) {
 	if options.To != "" {
 		to, err := p.openDestination(ctx, options.To)
 		if err != nil {
 			return nil, err
 		}
 		defer to.Close()
-		compare = func(e *Export, published *catalog.Entry) (Difference, error) { return to.compare(ctx, e, published) }
+		return to.compare(ctx, exports, base)
 	}
 	for _, e := range exports {
-		difference, err := compare(e, base.take(e))
+		difference, err := e.compareWithCatalog(base.take(e))
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", e.Name, err)
 		}
-		if len(difference.Changes) > 0 || (options.Harmless && len(difference.Harmless) > 0) {
-			difference.Changes = append([]catalog.Change{}, difference.Changes...) // never null in JSON
-			differences = append(differences, difference)
-		}
+		all = append(all, difference)
 	}
-	if options.To == "" && p.hasChosenAll(options.Names) {
-		differences = append(differences, base.dropped()...)
+	if p.hasChosenAll(options.Names) {
+		all = append(all, base.dropped()...)
 	}
-	return differences, nil
+	return all, nil
 }
 
 func (p *Project) resolveToCompare(ctx context.Context, names []string) (exports []*Export, err error) {
@@ -145,6 +155,9 @@ func (b base) dropped() (differences []Difference) {
 // compareWithCatalog takes nil for an export that the catalog lacks.
 func (e *Export) compareWithCatalog(published *catalog.Entry) (Difference, error) {
 	d := Difference{Name: e.Name, Changes: e.changesSince(published)}
+	if len(d.Changes) == 0 {
+		return d, nil
+	}
 	for _, plan := range e.Plans {
 		full, careful, err := e.migrate(plan, e.publishedTable(plan.Dialect, published))
 		if err != nil {
@@ -179,8 +192,9 @@ func (e *Export) publishedTable(target *dialect.Dialect, published *catalog.Entr
 
 func (e *Export) migrate(plan *dialect.Plan, before *dialect.Table) (full, careful []catalog.Step, err error) {
 	if before == nil {
-		full, err = creation(plan)
-		return full, full, err
+		sql, err := plan.Render(dialect.DDL)
+		creation := []catalog.Step{{SQL: sql}}
+		return creation, creation, err
 	}
 	today := e.targetTable(plan.Dialect)
 	if full, err = catalog.Migrate(plan.Dialect, *before, today); err != nil {
@@ -188,9 +202,4 @@ func (e *Export) migrate(plan *dialect.Plan, before *dialect.Table) (full, caref
 	}
 	careful, err = catalog.MigrateCarefully(plan.Dialect, *before, today)
 	return full, careful, err
-}
-
-func creation(plan *dialect.Plan) ([]catalog.Step, error) {
-	sql, err := plan.Render(dialect.DDL)
-	return []catalog.Step{{SQL: sql}}, err
 }

@@ -3,113 +3,156 @@ package project
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/typejig/typejig/engine/catalog"
 	"github.com/typejig/typejig/engine/dialect"
 	"github.com/typejig/typejig/engine/export"
 	"github.com/typejig/typejig/engine/load"
-	"github.com/typejig/typejig/engine/schema"
 )
 
-// compare lists how an export's live table differs from its layout. Published may be nil.
-func (d *destination) compare(ctx context.Context, e *Export, published *catalog.Entry) (Difference, error) {
-	difference := Difference{Name: e.Name}
-	if e.planned == nil {
-		return difference, nil // its table has left the source
-	}
-	today, err := d.plan(e.targetTable(d.dialect), e.planned.encoding)
-	if err != nil {
-		return difference, err
-	}
-	live, err := d.findLive(ctx, today, e.publishedTable(d.dialect, published))
-	if err != nil {
-		return difference, err
-	}
-	var found catalog.LiveDifference
-	if len(live.SQLTypes) == 0 {
-		absence := "the database has no table " + today.Plan.TableName()
-		found.Changes = []catalog.Change{{Class: catalog.Safe, Kind: "added", To: absence}}
-		found.Migration, err = creation(today.Plan)
-		found.Careful = found.Migration
-	} else {
-		found, err = live.Compare(d.dialect, today.Table)
-	}
-	difference.Changes, difference.Harmless = found.Changes, found.Harmless
-	for _, plan := range e.Plans {
-		if target := plan.Dialect.Name; target == d.dialect.Name {
-			difference.addMigration(target, found.Migration, found.Careful)
-		} else {
-			note := []catalog.Step{{Note: fmt.Sprintf("the database is %[1]s: give --target %[1]s", d.dialect.Name)}}
-			difference.addMigration(target, note, note)
-		}
-	}
-	return difference, err
+// liveTable is an export's table in the destination. It has no SQLTypes if it is not there.
+type liveTable struct {
+	catalog.Live
+	export *Export
+	today  export.Load
 }
 
-// findLive looks for a table under today's name, and then under its published one. It may find no columns.
-func (d *destination) findLive(ctx context.Context, today export.Load, published *dialect.Table) (catalog.Live, error) {
-	names := []string{today.Plan.TableName()}
-	if published != nil && published.Schema == today.Table.Schema {
-		plan, err := d.dialect.Plan(*published)
+func (t *liveTable) name() load.TableName {
+	return load.TableName{Schema: t.today.Table.Schema, Name: t.Name}
+}
+
+// compare lists how the live table of each export differs from its layout.
+func (d *destination) compare(ctx context.Context, exports []*Export, base base) (all []Difference, err error) {
+	var tables []*liveTable
+	for _, e := range exports {
+		if e.planned == nil {
+			continue // its table has left the source
+		}
+		t, err := d.findLive(ctx, e, base.take(e))
 		if err != nil {
-			return catalog.Live{}, err
+			return nil, fmt.Errorf("%s: %w", e.Name, err)
 		}
-		names = slices.Compact(append(names, plan.TableName()))
+		tables = append(tables, t)
 	}
-	for _, name := range names {
-		sqlTypes, err := d.Columns(ctx, today.Table.Schema, name)
-		if err != nil || len(sqlTypes) > 0 {
-			live := catalog.Live{Name: name, SQLTypes: sqlTypes, Published: published}
-			if err == nil {
-				err = d.inspect(ctx, load.TableName{Schema: today.Table.Schema, Name: name}, &live)
-			}
-			return live, err
+	present := keep(tables, func(t *liveTable) bool { return len(t.SQLTypes) > 0 })
+	if len(present) > 0 {
+		if err := d.describe(ctx, present); err != nil {
+			return nil, err
+		}
+		if err := d.readExisting(ctx, present); err != nil {
+			return nil, err
 		}
 	}
-	return catalog.Live{}, nil
+	for _, t := range tables {
+		difference, err := t.compare(d.dialect)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", t.export.Name, err)
+		}
+		all = append(all, difference)
+	}
+	return all, nil
 }
 
-// inspect adds what is known of a live table beyond its columns' types.
-func (d *destination) inspect(ctx context.Context, name load.TableName, live *catalog.Live) (err error) {
-	if live.Described, err = d.describe(ctx, name); err != nil {
-		return err
+func (t *liveTable) compare(target *dialect.Dialect) (Difference, error) {
+	difference := Difference{Name: t.export.Name}
+	migrate := func() (full, careful []catalog.Step, err error) { return t.export.migrate(t.today.Plan, nil) }
+	if len(t.SQLTypes) == 0 {
+		absence := "the database has no table " + t.today.Plan.TableName()
+		difference.Changes = []catalog.Change{{Class: catalog.Safe, Kind: "added", To: absence}}
+	} else {
+		found, err := t.Compare(target, t.today.Table)
+		if err != nil {
+			return difference, err
+		}
+		difference.Changes, difference.Harmless, migrate = found.Changes, found.Harmless, found.Migrate
 	}
-	constrainer, ok := d.Destination.(load.Constrainer)
-	if !ok {
+	for _, plan := range t.export.Plans {
+		if asked := plan.Dialect.Name; asked != target.Name {
+			note := []catalog.Step{{Note: fmt.Sprintf("the database is %[1]s: give --target %[1]s", target.Name)}}
+			difference.addMigration(asked, note, note)
+			continue
+		}
+		full, careful, err := migrate()
+		if err != nil {
+			return difference, err
+		}
+		difference.addMigration(target.Name, full, careful)
+	}
+	return difference, nil
+}
+
+// findLive looks for an export's table under today's name, and then under its published one. Published may be nil.
+func (d *destination) findLive(ctx context.Context, e *Export, published *catalog.Entry) (t *liveTable, err error) {
+	t = &liveTable{export: e, Live: catalog.Live{Published: e.publishedTable(d.dialect, published)}}
+	if t.today, err = d.plan(e.targetTable(d.dialect), e.planned.encoding); err != nil {
+		return nil, err
+	}
+	schemaName := t.today.Table.Schema
+	t.Name = t.today.Plan.TableName()
+	if t.SQLTypes, err = d.Columns(ctx, schemaName, t.Name); err != nil || len(t.SQLTypes) > 0 {
+		return t, err
+	}
+	if t.Published == nil || t.Published.Schema != schemaName {
+		return t, nil
+	}
+	plan, err := d.dialect.Plan(*t.Published)
+	if err != nil {
+		return nil, err
+	}
+	t.Name = plan.TableName()
+	t.SQLTypes, err = d.Columns(ctx, schemaName, t.Name)
+	return t, err
+}
+
+// describe reads tables of the destination as those of a source, where that can be done.
+func (d *destination) describe(ctx context.Context, tables []*liveTable) error {
+	driver, address := d.project.drivers.sourceAt(d.address)
+	if driver == nil {
 		return nil
 	}
-	all, err := constrainer.Constraints(ctx, []load.TableName{name})
+	source := d.project.connect(ctx, location{driver: driver, address: address})
+	var listed []*liveTable
+	var relations []export.Relation
+	for _, t := range tables {
+		if relation, isListed := findTable(source.relations, t.name()); isListed {
+			listed, relations = append(listed, t), append(relations, relation)
+		}
+	}
+	if source.err != nil || len(listed) == 0 {
+		return source.err
+	}
+	described, err := source.Describe(ctx, relations)
 	if err != nil {
 		return err
 	}
-	live.Described.Constraints, live.Collations = &all[0].Constraints, map[string]string{}
-	for column, there := range all[0].Columns {
-		live.Collations[column] = there.Collation
+	for i, t := range listed {
+		t.Described = described[i]
 	}
 	return nil
 }
 
-// describe reads a table of the destination as that of a source. It has no columns where that cannot be done.
-func (d *destination) describe(ctx context.Context, name load.TableName) (schema.Table, error) {
-	driver, address := d.project.drivers.sourceAt(d.address)
-	if driver == nil {
-		return schema.Table{}, nil
+// readExisting adds what not every source tells: the columns' defaults and collations.
+func (d *destination) readExisting(ctx context.Context, tables []*liveTable) error {
+	constrainer, ok := d.Destination.(load.Constrainer)
+	if !ok {
+		return nil
 	}
-	source := d.project.connect(ctx, location{driver: driver, address: address})
-	if source.err != nil {
-		return schema.Table{}, source.err
+	names := make([]load.TableName, len(tables))
+	for i, t := range tables {
+		names[i] = t.name()
 	}
-	relation, isListed := findTable(source.relations, name)
-	if !isListed {
-		return schema.Table{}, nil
-	}
-	tables, err := source.Describe(ctx, []export.Relation{relation})
+	existing, err := constrainer.Constraints(ctx, names)
 	if err != nil {
-		return schema.Table{}, err
+		return err
 	}
-	return tables[0], nil
+	for i, t := range tables {
+		t.Described.Constraints, t.Collations = &existing[i].Constraints, map[string]string{}
+		for column, there := range existing[i].Columns {
+			t.Collations[column] = there.Collation
+		}
+	}
+	return nil
 }
 
 // findTable prefers a name as it is spelled. Some databases ignore its case.

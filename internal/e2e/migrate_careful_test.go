@@ -183,3 +183,16 @@ func TestAMigrationOfALiveTableChangesNothingElse(t *testing.T) {
 		})
 	}
 }
+
+func TestTrinoDropsAColumn(t *testing.T) {
+	t.Parallel()
+	schema := trinoSchema(t)
+	flags := []string{"--target", "trino", "--schema", schema}
+	folder := firstNightIn(t, "\n    columns: {a: {}}", flags...)
+	setLayout(t, folder, "\n    columns: {b: {drop: true}, d: {rename: b}}")
+	sql := migration(t, folder, append(flags, "--destructive")...)
+	got := testenv.Trino(t, read(t, folder, "out/t/load.trino.sql")+sql+"SELECT b FROM "+schema+".t")[0]
+	if got != "gone" {
+		t.Errorf("got %s after:\n%s", got, sql)
+	}
+}
