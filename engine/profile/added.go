@@ -10,6 +10,7 @@ import (
 	"github.com/typejig/typejig/engine/schema"
 	"github.com/typejig/typejig/engine/vector"
 	"github.com/typejig/typejig/internal/suggest"
+	"github.com/typejig/typejig/internal/yamlfile"
 )
 
 // Every row holds each added value, so their number and size are bounded.
@@ -31,8 +32,9 @@ type Addition struct {
 	Waive []string `yaml:"waive"`
 	// Why a requirement is waived.
 	Reason string `yaml:"reason"`
-	// At is where the addition is written, for findings.
-	At schema.Position
+	// At and Field say where the addition is written, for findings.
+	At    schema.Position
+	Field string `yaml:",field"`
 }
 
 // addition is a checked Addition.
@@ -46,18 +48,18 @@ type addition struct {
 
 func compileAdditions(label string, written []Addition, findings *[]schema.Finding) (all []addition) {
 	for i, a := range written {
-		report := &faults{at: a.At, findings: findings}
+		report := &faults{at: yamlfile.Place{Position: a.At, Field: a.Field}, findings: findings}
 		if i == maxAdditions {
 			report.fail("bad_setting", fmt.Sprintf("add has more than %d columns", maxAdditions), "")
 			break
 		}
 		if strings.TrimSpace(a.Name) == "" {
 			const fix = "write {name: _loaded_at, value: run.started_at}"
-			report.fail("bad_setting", "an added column needs a name", fix)
+			report.on("name").fail("bad_setting", "an added column needs a name", fix)
 		}
 		compiled := addition{
 			name: a.Name, fill: a.compileFill(report), layer: compileLayer(label, a.Target, report),
-			waiver: Override{Waive: a.Waive, Reason: a.Reason, At: a.At},
+			waiver: Override{Waive: a.Waive, Reason: a.Reason, At: a.At, Field: a.Field},
 		}
 		if !report.failed {
 			all = append(all, compiled)
@@ -73,14 +75,15 @@ func (a Addition) compileFill(report *faults) *schema.Addition {
 	}
 	switch {
 	case a.Value != nil && a.Constant != nil:
-		report.fail("bad_setting", "an added column has a value or a constant, not both", "")
+		report.on("constant").fail("bad_setting", "an added column has a value or a constant, not both", "")
 	case a.Value != nil && !slices.Contains(values, strings.ToLower(*a.Value)):
 		fix := "for fixed text, write constant; " + suggest.Hint(*a.Value, values)
-		report.fail("bad_setting", fmt.Sprintf("unknown value %q", *a.Value), fix)
+		report.on("value").fail("bad_setting", fmt.Sprintf("unknown value %q", *a.Value), fix)
 	case a.Value != nil:
 		return &schema.Addition{Value: schema.AddedValue(strings.ToLower(*a.Value))}
 	case a.Constant != nil && len(*a.Constant) > maxConstantBytes:
-		report.fail("bad_setting", fmt.Sprintf("the constant is longer than %d bytes", maxConstantBytes), "")
+		message := fmt.Sprintf("the constant is longer than %d bytes", maxConstantBytes)
+		report.on("constant").fail("bad_setting", message, "")
 	case a.Constant != nil:
 		return &schema.Addition{Constant: *a.Constant}
 	}
@@ -152,9 +155,10 @@ func (r *resolver) admit(a addedColumn) bool {
 	case isTrue(drop):
 		return false
 	case a.fill == nil:
-		report.fail("bad_setting", "the added column has no value", "give it a value or a constant")
+		report.on("value").fail("bad_setting", "the added column has no value", "give it a value or a constant")
 	case slices.ContainsFunc(r.Table.Columns, isTaken):
-		report.fail("duplicate_name", "the source has a column of this name already, so it cannot be added",
+		const message = "the source has a column of this name already, so it cannot be added"
+		report.on("name").fail("duplicate_name", message,
 			fmt.Sprintf("give it another name, or give the entry add: [{name: %s, drop: true}]", a.name))
 	}
 	return !report.failed
@@ -178,14 +182,14 @@ func (c *column) checkAdded(m schema.Mapping) {
 		m.Conversion.OnMisfit = schema.Fail
 		c.checkFits(m, "the constant", vectorOf(m.Source.Type, &c.added.Constant))
 		if strings.Contains(c.added.Constant, "{{") || strings.Contains(c.added.Constant, "${") {
-			c.warn(c.by["add"], "unused_setting", "a constant is no template, and in a profile reads no variable",
+			c.warn(c.blame("add"), "unused_setting", "a constant is no template, and in a profile reads no variable",
 				"if this text is meant, add accept: [unused_setting]")
 		}
 	case value == schema.RunStartedAt && !m.Conversion.OnMisfit.Alters():
 		m.Conversion.OnMisfit = schema.Fail
 		c.checkFits(m, "a time of a run", vectorOf(m.Source.Type, new("2024-02-29T13:05:01.000001Z")))
 	case !m.Nullable && c.isAlwaysNull(value):
-		c.fail(c.decider("nullable", "add"), "bad_setting", fmt.Sprintf("%s is always NULL for this source", value),
+		c.fail(c.blame("nullable", "add"), "bad_setting", fmt.Sprintf("%s is always NULL for this source", value),
 			"let it be NULL, and keep it out of the key")
 	}
 }
@@ -207,6 +211,6 @@ func (c *column) checkFits(m schema.Mapping, what string, sample *vector.Vector)
 		if c.added.Value != "" {
 			fix = "change the type, or set on_misfit: nearest"
 		}
-		c.fail(c.decider("type", "length", "add"), "bad_setting", message, fix)
+		c.fail(c.blame("length", "type", "add"), "bad_setting", message, fix)
 	}
 }

@@ -80,9 +80,9 @@ func (c *column) forgetUnused() {
 			a.copy(&c.Target, &kept)
 			c.by[a.key] = l
 		case l.label == overrideLabel:
-			c.warn(l, "unused_setting", a.doesNothingFor(c.typ.Kind), "set type as well, or remove it")
+			c.warn(l.blame(a.key), "unused_setting", a.doesNothingFor(c.typ.Kind), "set type as well, or remove it")
 		case a.isTruth() && l == c.by["type"] && c.typ.Kind.IsText():
-			c.warn(l, "unused_setting", a.key+" is written only for a bool", "match only bools, or remove it")
+			c.warn(l.blame(a.key), "unused_setting", a.key+" is written only for a bool", "match only bools, or remove it")
 		}
 	}
 }
@@ -120,7 +120,7 @@ func (c *column) mapping() *schema.Mapping {
 		c.checkHiddenFields()
 	}
 	if err := convert.Parsed(m).Type.Validate(); err != nil {
-		c.fail(c.parsing().decider("type", "precision", "scale"), typeErrorCode(err), err.Error(), "")
+		c.fail(c.parsing().blame("scale", "precision", "type"), typeErrorCode(err), err.Error(), "")
 		return new(schema.Unchanged(c.source))
 	}
 	m.Fidelity = c.fidelity(m)
@@ -139,9 +139,10 @@ func (c *column) name() string {
 	}
 	switch {
 	case err != nil:
-		c.fail(l, "bad_template", "rename: "+err.Error(), "")
+		c.fail(l.blame("rename"), "bad_template", "rename: "+err.Error(), "")
 	case strings.TrimSpace(name) == "":
-		c.fail(l, "bad_template", "rename gives an empty name", "give the column a name of its own in an override")
+		const fix = "give the column a name of its own in an override"
+		c.fail(l.blame("rename"), "bad_template", "rename gives an empty name", fix)
 	default:
 		return name
 	}
@@ -185,21 +186,4 @@ func (c *column) fidelity(m schema.Mapping) schema.Fidelity {
 		return fidelity.Worst(schema.Lossy)
 	}
 	return fidelity
-}
-
-func (c *column) fail(culprit *layer, code, message, fix string) {
-	c.report(positionOf(culprit), c.path).fail(code, message, fix)
-}
-
-func (c *column) warn(culprit *layer, code, message, fix string) {
-	if !c.accepts(code, culprit) && (culprit == nil || !slices.Contains(culprit.target.Accept, code)) {
-		c.report(positionOf(culprit), c.path).add(schema.Warning, code, message, fix)
-	}
-}
-
-func positionOf(l *layer) schema.Position {
-	if l == nil {
-		return schema.Position{}
-	}
-	return l.at
 }

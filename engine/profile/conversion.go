@@ -45,13 +45,14 @@ func (a attribute) isTruth() bool { return a.key == "true_values" || a.key == "f
 func (l *layer) checkRewriting(report *faults) {
 	t := &l.target
 	if !slices.Contains([]schema.LetterCase{"", schema.LowerCase, schema.UpperCase}, t.letterCase()) {
-		report.fail("bad_setting", fmt.Sprintf("unknown case %q", *t.Case), "write lower, upper or keep")
+		report.on("case").fail("bad_setting", fmt.Sprintf("unknown case %q", *t.Case), "write lower, upper or keep")
 	}
 	if !slices.Contains([]schema.Redaction{"", schema.Hash, schema.Cover}, t.redaction()) {
-		report.fail("bad_setting", fmt.Sprintf("unknown redact %q", *t.Redact), "write hash, cover or none")
+		message := fmt.Sprintf("unknown redact %q", *t.Redact)
+		report.on("redact").fail("bad_setting", message, "write hash, cover or none")
 	}
 	if t.KeepLast != nil && *t.KeepLast < 0 {
-		report.fail("bad_setting", "keep_last is negative", "write how many characters stay, such as 4")
+		report.on("keep_last").fail("bad_setting", "keep_last is negative", "write how many characters stay, such as 4")
 	}
 }
 
@@ -119,13 +120,15 @@ func (c *column) redactsInferred() bool {
 // checkRewritten warns of settings that hide less, or less steadily, than they seem to.
 func (c *column) checkRewritten(m schema.Mapping) {
 	if l := c.by["keep_last"]; l != nil && c.redaction() != schema.Cover && l.target.redaction() != schema.Cover {
-		c.warn(l, "unused_setting", "keep_last does nothing without redact: cover", "add that, or remove it")
+		const message = "keep_last does nothing without redact: cover"
+		c.warn(l.blame("keep_last"), "unused_setting", message, "add that, or remove it")
 	}
 	// Each of these can also be what one row has made of whole numbers or dates.
 	dependsOnRows := []schema.Kind{schema.Decimal, schema.Float64, schema.Timestamp}
 	if via := m.Conversion.Via; c.redactsInferred() && via != nil && slices.Contains(dependsOnRows, via.Kind) {
 		message := fmt.Sprintf("its type is inferred as %s, so other rows decide what text is hashed", via)
-		c.warn(c.by["redact"], "native_type", message, "give it a type, or type: string to hash it as it is written")
+		const fix = "give it a type, or type: string to hash it as it is written"
+		c.warn(c.blame("redact"), "native_type", message, fix)
 	}
 }
 
@@ -172,7 +175,7 @@ func (c *column) checkTruths(m schema.Mapping) {
 	if !c.isBoolAsText() || !c.setsTruths() {
 		return
 	}
-	yes, no, culprit := m.Conversion.TrueText, m.Conversion.FalseText, c.decider("true_values", "false_values")
+	yes, no, culprit := m.Conversion.TrueText, m.Conversion.FalseText, c.blame("true_values", "false_values")
 	if strings.EqualFold(yes, no) {
 		c.fail(culprit, "bad_setting", fmt.Sprintf("true and false would both be written %q", yes), "")
 	}

@@ -43,6 +43,8 @@ type RuleCoverage struct {
 	// InScope is set if its profile applies to any of the exports.
 	InScope bool `json:"in_scope"`
 	schema.Position
+	// Field is the rule's path in its file, as in schema.Finding.
+	Field string `json:"-"`
 
 	unmatched []listedPattern
 }
@@ -135,7 +137,9 @@ func (c *Coverage) addProfile(profile attachment) {
 }
 
 func newRuleCoverage(profile string, r *rule) *RuleCoverage {
-	tally := &RuleCoverage{Profile: profile, Rule: r.name, Columns: []MatchedColumn{}, Position: r.layer.at}
+	tally := &RuleCoverage{
+		Profile: profile, Rule: r.name, Columns: []MatchedColumn{}, Position: r.at.Position, Field: r.at.Field,
+	}
 	tally.list(r.matcher.Name, func(c *candidate) []string { return c.names })
 	tally.list(r.matcher.Native, func(c *candidate) []string { return c.natives })
 	tally.nameUnmatched()

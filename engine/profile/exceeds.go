@@ -34,7 +34,7 @@ func (r *resolver) exceeds(place, ruleIndex int) bool {
 		target, name, _ := strings.Cut(limit, ".")
 		plan, err := r.plan(target, table)
 		if err != nil {
-			r.report(asked.layer.at, "").fail("bad_setting", "exceeds: "+err.Error(), "")
+			r.report(asked.at.Under("match", "exceeds"), "").fail("bad_setting", "exceeds: "+err.Error(), "")
 		} else if slices.Contains(plan.Exceeded, name) {
 			r.exceeded[asked] = true
 			break

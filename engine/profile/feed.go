@@ -9,6 +9,7 @@ import (
 	"github.com/typejig/typejig/engine/convert"
 	"github.com/typejig/typejig/engine/schema"
 	"github.com/typejig/typejig/internal/suggest"
+	"github.com/typejig/typejig/internal/yamlfile"
 )
 
 // Feed is a published layout, of which a query reads some columns.
@@ -42,12 +43,12 @@ func (r *resolver) tieToFeed() {
 				r.repeatMapping(c.Name, r.Feed.Layout.Columns[i])
 			}
 		case override.From != "" && r.Feed == nil:
-			r.report(override.At, c.Name).fail("bad_setting",
+			r.report(override.place().Under("from"), c.Name).fail("bad_setting",
 				"from ties a column to a feed, and the export has none", "set feed, or remove from")
 		case override.From != "":
 			message := fmt.Sprintf("the feed %s has no source column %q", r.Feed.Name, name)
 			fix := suggest.Hint(name, slices.Sorted(maps.Keys(sources)))
-			r.report(override.At, c.Name).fail("unknown_column", message, fix)
+			r.report(override.place().Under("from"), c.Name).fail("unknown_column", message, fix)
 		}
 	}
 }
@@ -73,7 +74,7 @@ func (r *resolver) repeatMapping(path string, m schema.Mapping) {
 	keys := []string{m.Conversion.KeyFingerprint, r.KeyFingerprint}
 	if !slices.Contains(keys, "") && keys[0] != keys[1] {
 		message := fmt.Sprintf("the key is not the one that the feed %s was published with", r.Feed.Name)
-		r.report(r.Entry.At, "").fail("redact_key", message, "restore the key, or publish the feed again")
+		r.report(r.Entry.place(), "").fail("redact_key", message, "restore the key, or publish the feed again")
 	}
 	whole := attributesOf(m)
 	parsed := convert.Parsed(m)
@@ -131,7 +132,7 @@ func sourceShape(m schema.Mapping) schema.Type {
 
 func (r *resolver) feedLayer(target Target) *layer {
 	target.Accept = warningCodes // they were reviewed when the feed was published
-	return compileLayer("feed "+r.Feed.Name, target, r.report(schema.Position{}, ""))
+	return compileLayer("feed "+r.Feed.Name, target, r.report(yamlfile.Place{}, ""))
 }
 
 // applyFeed gives a column the feed's mapping. A redaction, the feed's or a required profile's, must stay.

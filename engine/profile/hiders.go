@@ -25,6 +25,8 @@ func (h hider) key() string {
 	return "redact"
 }
 
+func (h hider) cause() cause { return h.blame(h.key()) }
+
 func (p *Profile) hasHiders() bool {
 	return slices.ContainsFunc(p.rules, func(r *rule) bool { return r.layer.hides() })
 }
@@ -49,13 +51,13 @@ func (c *column) hasReason() bool { return strings.TrimSpace(c.own.Reason) != ""
 func (c *column) checkHiders() {
 	switch kept := c.trace.Mapping != nil; {
 	case !kept && c.primaryKey:
-		c.warn(c.by["drop"], "key_dropped", "a primary key column is dropped, so the table has no key",
+		c.warn(c.blame("drop"), "key_dropped", "a primary key column is dropped, so the table has no key",
 			"keep it with drop: false, or add accept: [key_dropped]")
 		return
 	case !kept:
 		return
 	case c.primaryKey && c.redaction() == schema.Cover:
-		c.warn(c.by["redact"], "key_dropped", "a primary key column is covered, so the table has no key",
+		c.warn(c.blame("redact"), "key_dropped", "a primary key column is covered, so the table has no key",
 			"keep it with redact: hash, or add accept: [key_dropped]")
 	}
 	for _, h := range c.hiders {
@@ -74,7 +76,7 @@ func (c *column) checkRedaction(h hider) {
 	switch {
 	case c.redaction() == "" && h.required && c.fed[c.path] != nil && winner == nil:
 		message := h.label + " redacts the column, but its feed does not"
-		c.fail(h.layer, "required_redact", message, "publish the feed again")
+		c.fail(h.cause(), "required_redact", message, "publish the feed again")
 	case c.redaction() == "":
 		c.reportLoss(h, winner, "shows it")
 	case !isAsAsked && h.required && winner.label == overrideLabel:
@@ -92,12 +94,13 @@ func (c *column) reportLoss(h hider, winner *layer, deed string) {
 	switch byOverride := winner != nil && winner.label == overrideLabel; {
 	case byOverride && c.hasReason():
 	case byOverride && h.required:
-		c.fail(winner, "required_"+h.key(), message, "the profile is required: give the override a reason")
+		const fix = "the profile is required: give the override a reason"
+		c.fail(winner.blame(h.key(), "keep_last"), "required_"+h.key(), message, fix)
 	case byOverride:
-		c.warn(h.layer, lost, message, "give the override a reason")
+		c.warn(h.cause(), lost, message, "give the override a reason")
 	default:
 		const fix = "put that rule first in its profile and the profile last, or add accept: [%s]"
-		c.warn(h.layer, lost, message, fmt.Sprintf(fix, lost))
+		c.warn(h.cause(), lost, message, fmt.Sprintf(fix, lost))
 	}
 }
 
@@ -145,9 +148,9 @@ func (c *column) checkField(source schema.Column, path string) {
 		message := fmt.Sprintf("%s %ss %q, but it stays inside the %s", h.label, h.key(), path, c.typ.Kind)
 		fix := h.key() + " the column, or give it a type with the fields to keep, or give its override a reason"
 		if h.required {
-			c.fail(cmp.Or(c.by["type"], h.layer), "required_"+h.key(), message, "the profile is required: "+fix)
+			c.fail(cmp.Or(c.blame("type"), h.cause()), "required_"+h.key(), message, "the profile is required: "+fix)
 		} else {
-			c.warn(h.layer, h.key()+"_lost", message, fix)
+			c.warn(h.cause(), h.key()+"_lost", message, fix)
 		}
 	}
 }
@@ -169,6 +172,6 @@ func (r *resolver) checkAliases(query subject) {
 	}
 	message := hider + " drops or redacts, and sees only the names that the query gives: " +
 		"an alias or an expression escapes it"
-	r.report(r.Entry.At, "").add(schema.Warning, "query_aliases", message,
+	r.report(r.Entry.place(), "").add(schema.Warning, "query_aliases", message,
 		"review the query's columns, and give the entry accept: [query_aliases]")
 }

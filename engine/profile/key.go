@@ -22,7 +22,7 @@ func (r *resolver) chooseKey() {
 	for _, added := range r.additions {
 		known = append(known, added.name)
 	}
-	report := r.report(r.Entry.At, "")
+	report := r.report(r.Entry.place().Under("primary_key"), "")
 	for _, written := range r.Entry.PrimaryKey {
 		switch name, found := r.findColumn(written, known); {
 		case !found:

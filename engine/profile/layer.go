@@ -11,6 +11,7 @@ import (
 	"github.com/typejig/typejig/engine/internal/sandbox"
 	"github.com/typejig/typejig/engine/schema"
 	"github.com/typejig/typejig/internal/suggest"
+	"github.com/typejig/typejig/internal/yamlfile"
 )
 
 const overrideLabel = "override"
@@ -18,7 +19,8 @@ const overrideLabel = "override"
 // layer is a checked target: what one rule or override lays over a column.
 type layer struct {
 	label string
-	at    schema.Position
+	// at is the place of the mapping that has its attributes.
+	at yamlfile.Place
 	// target has a type's parameters as attributes of their own.
 	target  Target
 	written []Setting
@@ -41,7 +43,7 @@ func compileLayer(label string, t Target, report *faults) *layer {
 	l.checkSizes(report)
 	l.checkConversion(report)
 	l.checkRewriting(report)
-	checkTags(t.Tags, report)
+	checkTags(t.Tags, report.on("tags"))
 	if t.Rename != nil {
 		var err error
 		if l.rename, err = sandbox.ParseName("rename", *t.Rename); err == nil {
@@ -49,16 +51,24 @@ func compileLayer(label string, t Target, report *faults) *layer {
 		}
 		if err != nil {
 			const fix = "write a name, or a template such as {{ .Name | snakecase }}"
-			report.fail("bad_template", "rename: "+err.Error(), fix)
+			report.on("rename").fail("bad_template", "rename: "+err.Error(), fix)
 		}
 	}
-	for _, code := range t.Accept {
-		if !slices.Contains(warningCodes, code) {
-			message := fmt.Sprintf("accept takes the codes of warnings, and %q is none", code)
-			report.fail("bad_setting", message, suggest.Hint(code, warningCodes))
-		}
-	}
+	checkAccepted(t.Accept, report.on("accept"))
 	return l
+}
+
+// checkAccepted returns the codes that accept can take, and reports the others.
+func checkAccepted(codes []string, report *faults) (known []string) {
+	for _, code := range codes {
+		if slices.Contains(warningCodes, code) {
+			known = append(known, code)
+			continue
+		}
+		message := fmt.Sprintf("accept takes the codes of warnings, and %q is none", code)
+		report.fail("bad_setting", message, suggest.Hint(code, warningCodes))
+	}
+	return known
 }
 
 func typeErrorCode(err error) string {
@@ -75,7 +85,7 @@ func (l *layer) compileType(report *faults) {
 	t := &l.target
 	parsed, err := schema.ParseType(*t.Type)
 	if err != nil {
-		report.fail(typeErrorCode(err), err.Error(), "")
+		report.on("type").fail(typeErrorCode(err), err.Error(), "")
 		return
 	}
 	l.typ = parsed
@@ -93,7 +103,8 @@ func (l *layer) compileType(report *faults) {
 	for _, a := range attributes {
 		mayBeWritten := a.isTruth() && parsed.Kind.IsText() // only the column can tell
 		if a.isSet(t) && !a.suits(parsed.Kind) && !mayBeWritten {
-			report.add(schema.Warning, "unused_setting", a.doesNothingFor(parsed.Kind), "remove it, or change the type")
+			const fix = "remove it, or change the type"
+			report.on(a.key).add(schema.Warning, "unused_setting", a.doesNothingFor(parsed.Kind), fix)
 		}
 	}
 }
@@ -104,10 +115,14 @@ func (l *layer) checkSizes(report *faults) {
 	assign(&sample.Precision, t.Precision)
 	assign(&sample.Scale, t.Scale)
 	if err := sample.Validate(); err != nil {
-		report.fail(typeErrorCode(err), err.Error(), "")
+		key := "scale"
+		if sample.Precision < 1 || sample.Precision > schema.MaxPrecision {
+			key = "precision"
+		}
+		report.on(key).fail(typeErrorCode(err), err.Error(), "")
 	}
 	if t.Length != nil && *t.Length < 0 {
-		report.fail("bad_type", fmt.Sprintf("length %d is negative", *t.Length), "write 0 for no limit")
+		report.on("length").fail("bad_type", fmt.Sprintf("length %d is negative", *t.Length), "write 0 for no limit")
 	}
 }
 
@@ -115,11 +130,11 @@ func (l *layer) checkConversion(report *faults) {
 	settings := l.target.conversion(schema.Conversion{})
 	if policy := settings.OnMisfit; policy != "" && !slices.Contains(misfitPolicies, policy) {
 		const fix = "write fail, set_null, nearest or quarantine"
-		report.fail("bad_setting", fmt.Sprintf("unknown on_misfit %q", policy), fix)
+		report.on("on_misfit").fail("bad_setting", fmt.Sprintf("unknown on_misfit %q", policy), fix)
 	}
 	for _, err := range convert.CheckSettings(settings, l.typ.Kind) {
 		if setting, ok := errors.AsType[*convert.SettingError](err); ok {
-			report.fail(setting.Code, setting.Message, "")
+			report.on(setting.Key).fail(setting.Code, setting.Message, "")
 		}
 	}
 }

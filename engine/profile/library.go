@@ -112,7 +112,7 @@ func (l *Library) Get(name string) (*Profile, error) {
 
 func (l *Library) followIncludes(p *Profile, folder string) error {
 	for _, include := range p.include {
-		report := faults{at: include.Position, findings: &p.Findings}
+		report := faults{at: include.Place, findings: &p.Findings}
 		included, err := l.Get(l.nameFrom(folder, include.Value))
 		switch {
 		case errors.Is(err, ErrNotFound):

@@ -24,13 +24,13 @@ func (f *file) checkSize() error {
 	s := f.Scope
 	size := patternsSize(slices.Concat(s.Path, s.Connection, s.Schema, s.Table, s.Namespace))
 	if size > maxCompiledSize {
-		return tooLargeAt(s.At)
+		return tooLargeAt(s.At.Position)
 	}
 	limitRules := 0
 	for _, r := range f.Rules {
 		size += r.size()
 		if size > maxCompiledSize {
-			return tooLargeAt(r.At)
+			return tooLargeAt(r.At.Position)
 		}
 		limitRules += min(len(r.Match.Exceeds), 1)
 		if limitRules > maxLimitRules {
@@ -40,7 +40,7 @@ func (f *file) checkSize() error {
 	for _, r := range f.Require {
 		size += r.Match.size() + sandbox.ConditionSize(r.Assert)
 		if size > maxCompiledSize {
-			return tooLargeAt(r.At)
+			return tooLargeAt(r.At.Position)
 		}
 	}
 	return nil

@@ -50,24 +50,27 @@ func (m match) isEmpty() bool {
 func compileMatch(m match, report *faults) matcher {
 	compiled := matcher{match: m}
 	for _, word := range m.Type {
-		compiled.kinds = append(compiled.kinds, matchedKinds(word, report)...)
+		compiled.kinds = append(compiled.kinds, matchedKinds(word, report.on("type"))...)
 	}
-	for _, written := range slices.Concat(m.Native, m.Name) {
+	compiled.native = compilePatterns(m.Native, report.on("native"))
+	compiled.name = compilePatterns(m.Name, report.on("name"))
+	compiled.when = compileCondition(m.When, report.on("when"))
+	return compiled
+}
+
+func compilePatterns(patterns []string, report *faults) pattern.Set {
+	for _, written := range patterns {
 		if strayRegexp.MatchString(written) {
 			message := fmt.Sprintf("%q is read as a glob, though it looks like a regular expression", written)
 			const fix = "write one between slashes, as /^id_/, with no flags: case is always ignored"
 			report.fail("bad_pattern", message, fix)
 		}
 	}
-	var err error
-	if compiled.native, err = pattern.Compile(m.Native...); err != nil {
+	set, err := pattern.Compile(patterns...)
+	if err != nil {
 		report.fail("bad_pattern", err.Error(), "")
 	}
-	if compiled.name, err = pattern.Compile(m.Name...); err != nil {
-		report.fail("bad_pattern", err.Error(), "")
-	}
-	compiled.when = compileCondition(m.When, report)
-	return compiled
+	return set
 }
 
 func compileCondition(source string, report *faults) sandbox.Condition[facts] {

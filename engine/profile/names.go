@@ -7,6 +7,7 @@ import (
 
 	"github.com/typejig/typejig/engine/internal/sandbox"
 	"github.com/typejig/typejig/engine/schema"
+	"github.com/typejig/typejig/internal/yamlfile"
 )
 
 // shortestNameLimit is the most bytes of a name that every target takes.
@@ -60,12 +61,12 @@ func (r *resolver) checkNames(mappings []schema.Mapping, parent string) {
 }
 
 // placeOf returns where an attribute was set for the first of the columns that has it.
-func (r *resolver) placeOf(key string, paths ...string) schema.Position {
+func (r *resolver) placeOf(key string, paths ...string) yamlfile.Place {
 	for _, path := range paths {
 		i := slices.IndexFunc(r.Traces, func(t Trace) bool { return t.Path == path })
 		if l := r.Traces[i].by[key]; l != nil {
-			return l.at
+			return l.at.Under(key)
 		}
 	}
-	return schema.Position{}
+	return yamlfile.Place{}
 }

@@ -173,7 +173,7 @@ func TestAnOverrideOverAnother(t *testing.T) {
   top: {trim: false, accept: [narrowing], reason: new},
   want: {length: 5, trim: false, accept: [lossy, narrowing], reason: new, from: x, sql_type: {duckdb: TEXT}}`)
 	want := all["want"]
-	want.At = all["top"].At
+	want.At, want.Field = all["top"].At, all["top"].Field
 	if diff := cmp.Diff(want, all["top"].Over(all["base"])); diff != "" {
 		t.Error(diff)
 	}

@@ -68,12 +68,13 @@ type ruleFile struct {
 	Target Target `yaml:"target"`
 	// Codes of warnings that are meant, such as narrowing.
 	Accept []string `yaml:"accept"`
-	At     schema.Position
+	At     yamlfile.Place
 }
 
 type rule struct {
 	// name is as it is written, or "#2".
 	name    string
+	at      yamlfile.Place
 	matcher matcher
 	layer   *layer
 }
@@ -97,18 +98,18 @@ func parse(fileName string, data []byte, kinds []schema.SourceKind) (*Profile, e
 	p := &Profile{Name: name, Description: f.Description, include: f.Include, tests: f.Tests}
 	p.scope = compileScope(f.Scope, kinds, p.faultsAt(f.Scope.At))
 	if f.isEmpty() {
-		p.faultsAt(schema.Position{File: fileName}).add(schema.Warning, "empty_profile",
+		p.faultsAt(yamlfile.Place{Position: schema.Position{File: fileName}}).add(schema.Warning, "empty_profile",
 			"the profile has no rules and includes none, so it does nothing", "restore its rules, or detach it")
 	}
 	p.matchesEffective = strings.EqualFold(f.MatchOn.Value, "effective")
 	if on := f.MatchOn; on.Value != "" && !strings.EqualFold(on.Value, "source") && !p.matchesEffective {
-		p.faultsAt(on.Position).fail("bad_setting", fmt.Sprintf("unknown match_on %q", on.Value),
+		p.faultsAt(on.Place).fail("bad_setting", fmt.Sprintf("unknown match_on %q", on.Value),
 			"write source or effective")
 	}
 	for _, written := range []*yamlfile.Text{f.TargetTable, f.TargetSchema} {
 		if written != nil && strings.Contains(written.Value, "${") {
 			const fix = "set it in the project file"
-			p.faultsAt(written.Position).fail("bad_template", "a profile reads no variable", fix)
+			p.faultsAt(written.Place).fail("bad_template", "a profile reads no variable", fix)
 		}
 	}
 	p.naming = compileNaming(name, f.TargetTable, f.TargetSchema, &p.Findings)
@@ -126,42 +127,30 @@ func (f *file) isEmpty() bool {
 	return len(f.Rules)+len(f.Include)+len(f.Add)+len(f.Require) == 0 && cmp.Or(f.TargetTable, f.TargetSchema) == nil
 }
 
-func (p *Profile) faultsAt(at schema.Position) *faults { return &faults{at: at, findings: &p.Findings} }
+func (p *Profile) faultsAt(at yamlfile.Place) *faults { return &faults{at: at, findings: &p.Findings} }
 
 func (p *Profile) compileRule(name string, r ruleFile) {
 	report := p.faultsAt(r.At)
 	if r.Match.isEmpty() {
-		report.fail("empty_match", "the rule has no match criteria", `to match every column, write match: {name: "*"}`)
+		const fix = `to match every column, write match: {name: "*"}`
+		report.on("match").fail("empty_match", "the rule has no match criteria", fix)
 	}
 	seesEarlierRules := sandbox.Mentions(r.Match.When, "tags") || sandbox.Mentions(r.Match.When, "redact")
 	if (seesEarlierRules || len(r.Match.Exceeds) > 0) && !p.matchesEffective {
-		report.fail("bad_setting", "tags, redact and exceeds are not known of a source column",
+		key := "exceeds"
+		if seesEarlierRules {
+			key = "when"
+		}
+		report.on("match", key).fail("bad_setting", "tags, redact and exceeds are not known of a source column",
 			"write match_on: effective at the top of the profile")
 	}
-	checkLimitNames(r.Match.Exceeds, report)
-	r.Target.Accept = slices.Concat(r.Target.Accept, r.Accept)
-	compiled := &rule{name: name, matcher: compileMatch(r.Match, report)}
-	compiled.layer = compileLayer(p.Name+"/"+name, r.Target, report)
+	checkLimitNames(r.Match.Exceeds, report.on("match", "exceeds"))
+	r.Target.Accept = slices.Concat(r.Target.Accept, checkAccepted(r.Accept, report.on("accept")))
+	compiled := &rule{name: name, at: r.At, matcher: compileMatch(r.Match, report.on("match"))}
+	compiled.layer = compileLayer(p.Name+"/"+name, r.Target, report.on("target"))
 	compiled.layer.sizesOnPurpose = isTrue(r.Match.LengthAbsent)
 	compiled.layer.isEffective = p.matchesEffective
 	if !report.failed {
 		p.rules = append(p.rules, compiled)
 	}
 }
-
-// faults collects the findings about one rule, scope or override.
-type faults struct {
-	at       schema.Position
-	column   string
-	findings *[]schema.Finding
-	failed   bool
-}
-
-func (f *faults) add(severity schema.Severity, code, message, fix string) {
-	f.failed = f.failed || severity == schema.Error
-	*f.findings = append(*f.findings, schema.Finding{
-		Severity: severity, Code: code, Column: f.column, Message: message, Fix: fix, Position: f.at,
-	})
-}
-
-func (f *faults) fail(code, message, fix string) { f.add(schema.Error, code, message, fix) }

@@ -9,6 +9,7 @@ import (
 	"github.com/typejig/typejig/engine/internal/sandbox"
 	"github.com/typejig/typejig/engine/schema"
 	"github.com/typejig/typejig/internal/suggest"
+	"github.com/typejig/typejig/internal/yamlfile"
 )
 
 type requirementFile struct {
@@ -22,7 +23,7 @@ type requirementFile struct {
 	Message string `yaml:"message"`
 	// error (the default) or warning.
 	Severity schema.Severity `yaml:"severity"`
-	At       schema.Position
+	At       yamlfile.Place
 }
 
 type requirement struct {
@@ -30,7 +31,7 @@ type requirement struct {
 	severity             schema.Severity
 	matcher              matcher
 	assert               sandbox.Condition[facts]
-	at                   schema.Position
+	at                   yamlfile.Place
 }
 
 // trial is a requirement that a column was held to.
@@ -46,18 +47,24 @@ func (p *Profile) compileRequirement(f requirementFile) {
 		name: f.Name, label: p.Name + "/" + f.Name, at: f.At,
 		message:  cmp.Or(f.Message, "it needs "+strings.TrimSpace(f.Assert)),
 		severity: cmp.Or(lowerCase(f.Severity), schema.Error),
-		matcher:  compileMatch(f.Match, report), assert: compileCondition(f.Assert, report),
+		matcher:  compileMatch(f.Match, report.on("match")),
+		assert:   compileCondition(f.Assert, report.on("assert")),
 	}
+	const incomplete = "a requirement needs a name and an assert"
 	isNamedAlike := func(other *requirement) bool { return other.name == f.Name }
 	switch {
-	case f.Name == "" || strings.TrimSpace(f.Assert) == "":
-		report.fail("bad_setting", "a requirement needs a name and an assert", "")
+	case f.Name == "":
+		report.on("name").fail("bad_setting", incomplete, "")
+	case strings.TrimSpace(f.Assert) == "":
+		report.on("assert").fail("bad_setting", incomplete, "")
 	case slices.ContainsFunc(p.requirements, isNamedAlike):
-		report.fail("bad_setting", fmt.Sprintf("two requirements are named %q", f.Name), "rename one")
+		report.on("name").fail("bad_setting", fmt.Sprintf("two requirements are named %q", f.Name), "rename one")
 	case r.severity != schema.Error && r.severity != schema.Warning:
-		report.fail("bad_setting", fmt.Sprintf("unknown severity %q", f.Severity), "write error or warning")
+		message := fmt.Sprintf("unknown severity %q", f.Severity)
+		report.on("severity").fail("bad_setting", message, "write error or warning")
 	case len(f.Match.Exceeds) > 0:
-		report.fail("bad_setting", "exceeds is for rules, not requirements", "check --target reports a table's limits")
+		const fix = "check --target reports a table's limits"
+		report.on("match", "exceeds").fail("bad_setting", "exceeds is for rules, not requirements", fix)
 	}
 	if !report.failed {
 		p.requirements = append(p.requirements, r)
@@ -74,7 +81,7 @@ func (r *resolver) checkWaivers(o Override, report *faults) {
 		return
 	}
 	if strings.TrimSpace(o.Reason) == "" {
-		report.fail("bad_setting", "waive needs a reason", "say why under reason")
+		report.on("reason").fail("bad_setting", "waive needs a reason", "say why under reason")
 	}
 	var names, labels []string
 	for _, profile := range r.attached {
@@ -85,7 +92,7 @@ func (r *resolver) checkWaivers(o Override, report *faults) {
 	for _, name := range o.Waive {
 		if !slices.Contains(names, name) && !slices.Contains(labels, name) {
 			message := fmt.Sprintf("waive names %q, which no attached profile requires", name)
-			report.fail("bad_setting", message, suggest.Hint(name, names))
+			report.on("waive").fail("bad_setting", message, suggest.Hint(name, names))
 		}
 	}
 }
@@ -122,15 +129,15 @@ func (c *column) sourceUnderBothNames(effective *candidate) *candidate {
 
 func (c *column) checkRequirement(r *requirement, seen, effective *candidate) {
 	matches, err := r.matcher.matches(seen)
-	holds := true
-	if matches {
-		holds, err = r.assert.Holds(&effective.facts)
-	}
 	if err != nil {
-		c.report(r.at, c.path).fail("bad_expression", err.Error(), "")
+		c.report(r.at.Under("match", "when"), c.path).fail("bad_expression", err.Error(), "")
+	}
+	if err != nil || !matches {
 		return
 	}
-	if !matches {
+	holds, err := r.assert.Holds(&effective.facts)
+	if err != nil {
+		c.report(r.at.Under("assert"), c.path).fail("bad_expression", err.Error(), "")
 		return
 	}
 	waived := !holds && r.isAmong(c.own.Waive) && c.hasReason()

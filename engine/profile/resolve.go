@@ -8,6 +8,7 @@ import (
 	"github.com/typejig/typejig/engine/dialect"
 	"github.com/typejig/typejig/engine/schema"
 	"github.com/typejig/typejig/internal/suggest"
+	"github.com/typejig/typejig/internal/yamlfile"
 )
 
 // Request is a table, and what is to be applied to it.
@@ -43,8 +44,12 @@ type Entry struct {
 	PrimaryKey []string
 	// IsQuery is set if the columns are named by a query.
 	IsQuery bool
-	At      schema.Position
+	// At and Field say where the entry is written, for findings.
+	At    schema.Position
+	Field string
 }
+
+func (e Entry) place() yamlfile.Place { return yamlfile.Place{Position: e.At, Field: e.Field} }
 
 // Policy says whether lossy and unsupported columns are errors.
 type Policy struct {
@@ -120,7 +125,7 @@ func resolve(request Request, subject subject) *Result {
 	r.checkAliases(subject)
 	if len(r.Layout.SourceColumns()) == 0 {
 		const fix = "keep one with drop: false, or leave the table out"
-		r.report(schema.Position{}, "").fail("no_columns", "no column is left to export", fix)
+		r.report(yamlfile.Place{}, "").fail("no_columns", "no column is left to export", fix)
 	}
 	r.Findings = withoutRepeats(r.Findings)
 	return r.Result
@@ -151,7 +156,7 @@ func (r *resolver) rehearse(attached []attachment) schema.Layout {
 	return rehearsal.Layout
 }
 
-func (r *resolver) report(at schema.Position, column string) *faults {
+func (r *resolver) report(at yamlfile.Place, column string) *faults {
 	return &faults{at: at, column: column, findings: &r.Findings}
 }
 
@@ -159,7 +164,7 @@ func (r *resolver) compileOverrides() {
 	r.overrides = make(map[string]*layer, len(r.Overrides))
 	for _, path := range slices.Sorted(maps.Keys(r.Overrides)) {
 		override := r.Overrides[path]
-		report := r.report(override.At, path)
+		report := r.report(override.place(), path)
 		r.checkWaivers(override, report)
 		if l := compileLayer(overrideLabel, override.Target, report); !report.failed {
 			r.overrides[path] = l
@@ -187,15 +192,6 @@ func (r *resolver) checkOverridesUsed() {
 			fix = "it is an added column: change it under the entry's add"
 		}
 		const message = "the override names a column that the source does not have"
-		r.report(r.Overrides[path].At, path).fail("unknown_column", message, fix)
+		r.report(r.Overrides[path].place(), path).fail("unknown_column", message, fix)
 	}
-}
-
-func withoutRepeats(findings []schema.Finding) []schema.Finding {
-	seen := make(map[schema.Finding]bool, len(findings))
-	return slices.DeleteFunc(findings, func(f schema.Finding) bool {
-		repeated := seen[f]
-		seen[f] = true
-		return repeated
-	})
 }

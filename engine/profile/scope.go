@@ -11,6 +11,7 @@ import (
 	"github.com/typejig/typejig/engine/schema"
 	"github.com/typejig/typejig/internal/pattern"
 	"github.com/typejig/typejig/internal/suggest"
+	"github.com/typejig/typejig/internal/yamlfile"
 )
 
 type scopeFile struct {
@@ -26,7 +27,7 @@ type scopeFile struct {
 	Table []string `yaml:"table"`
 	// Patterns over the export's namespace.
 	Namespace []string `yaml:"namespace"`
-	At        schema.Position
+	At        yamlfile.Place
 }
 
 // defaultKinds are those that a scope may name until Library.SetKinds says which there are.
@@ -60,14 +61,14 @@ func compileScope(f scopeFile, known []schema.SourceKind, report *faults) scope 
 	named := func(name string, patterns []string, value func(subject) string) scopeField {
 		set, err := pattern.Compile(patterns...)
 		if err != nil {
-			report.fail("bad_pattern", err.Error(), "")
+			report.on(name).fail("bad_pattern", err.Error(), "")
 		}
 		values := func(s subject) []string { return []string{value(s)} }
 		return scopeField{name: name, patterns: patterns, values: values, matches: set.Match}
 	}
 	return slices.DeleteFunc(scope{
-		kindsField(f.Kinds, known, report),
-		pathField(f.Path, report),
+		kindsField(f.Kinds, known, report.on("kinds")),
+		pathField(f.Path, report.on("path")),
 		named("connection", f.Connection, func(s subject) string { return s.connection }),
 		named("schema", f.Schema, func(s subject) string { return s.schema }),
 		named("table", f.Table, func(s subject) string { return s.table }),

@@ -88,7 +88,7 @@ func (c *column) matchingRules(place int, seen *candidate) (matched []*rule) {
 	for i, r := range profile.rules {
 		matches, err := r.matcher.matches(seen)
 		if err != nil {
-			c.report(r.layer.at, c.path).fail("bad_expression", err.Error(), "")
+			c.report(r.at.Under("match", "when"), c.path).fail("bad_expression", err.Error(), "")
 		}
 		if !matches {
 			matches = c.seenBy(r, seen) != seen

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/typejig/typejig/engine/schema"
+	"github.com/typejig/typejig/internal/yamlfile"
 )
 
 // Target holds the attributes that a rule or an override sets. Nil means not set.
@@ -76,9 +77,12 @@ type Override struct {
 	Reason string `yaml:"reason"`
 	// The feed's source column that the query has aliased.
 	From string `yaml:"from"`
-	// At is where the override is written, for findings.
-	At schema.Position
+	// At and Field say where the override is written, for findings.
+	At    schema.Position
+	Field string `yaml:",field"`
 }
+
+func (o Override) place() yamlfile.Place { return yamlfile.Place{Position: o.At, Field: o.Field} }
 
 // Over returns o with the attributes that it does not set taken from base.
 func (o Override) Over(base Override) Override {
@@ -96,6 +100,7 @@ func (o Override) Over(base Override) Override {
 	o.Waive = slices.Concat(base.Waive, o.Waive)
 	o.Reason = cmp.Or(o.Reason, base.Reason)
 	o.At = cmp.Or(o.At, base.At)
+	o.Field = cmp.Or(o.Field, base.Field)
 	return o
 }
 

@@ -35,7 +35,7 @@ type naming struct {
 
 type nameTemplate struct {
 	key       string
-	at        schema.Position
+	at        yamlfile.Place
 	templates *sandbox.Templates
 }
 
@@ -58,10 +58,10 @@ func compileName(key string, written *yamlfile.Text, findings *[]schema.Finding)
 	if _, isRefusal := errors.AsType[sandbox.Refusal](err); err != nil && !isRefusal {
 		const fix = "write a name, or a template over .Source, .Schema, .Table and .Name"
 		message := key + ": " + strings.TrimSuffix(err.Error(), " in type profile.tableFacts")
-		(&faults{at: written.Position, findings: findings}).fail("bad_template", message, fix)
+		(&faults{at: written.Place, findings: findings}).fail("bad_template", message, fix)
 		return nil
 	}
-	return &nameTemplate{key: key, at: written.Position, templates: templates}
+	return &nameTemplate{key: key, at: written.Place, templates: templates}
 }
 
 // NameTarget returns the TargetName that Resolve would. It needs none of the table's columns.
@@ -93,14 +93,14 @@ func (r *resolver) namings() (all []naming) {
 			all = append(all, profile.naming)
 		}
 	}
-	placed := func(text *string) *yamlfile.Text {
+	placed := func(key string, text *string) *yamlfile.Text {
 		if text == nil {
 			return nil
 		}
-		return &yamlfile.Text{Value: *text, Position: r.Entry.At}
+		return &yamlfile.Text{Value: *text, Place: r.Entry.place().Under(key)}
 	}
-	own := compileNaming(entryLabel, placed(r.Entry.TargetTable), placed(r.Entry.TargetSchema), &r.Findings)
-	return append(all, own)
+	table, schemaName := placed("target_table", r.Entry.TargetTable), placed("target_schema", r.Entry.TargetSchema)
+	return append(all, compileNaming(entryLabel, table, schemaName, &r.Findings))
 }
 
 // renderName returns the name so far if there is no template, or it fails.

@@ -62,7 +62,7 @@ type Decision struct {
 }
 
 func (l *layer) decision() *Decision {
-	return &Decision{Rule: l.label, Sets: l.written, Position: l.at}
+	return &Decision{Rule: l.label, Sets: l.written, Position: l.at.Position}
 }
 
 // hit is a rule that has matched a column.
@@ -97,7 +97,7 @@ func WarnShadowed(results ...*Result) {
 			settled[h.rule] = true
 			message := fmt.Sprintf("%s matched columns but never won: it lost %q to %s",
 				loser.label, h.column, h.winner.layer.label)
-			report := faults{at: loser.at, findings: &result.Findings}
+			report := faults{at: h.rule.at, findings: &result.Findings}
 			report.add(schema.Warning, "shadowed_rule", message, "move it above that rule, or into a later profile")
 		}
 	}

@@ -19,7 +19,7 @@ var warningCodes = []string{
 	"unsupported", "unused_setting",
 }
 
-var typeKeys = []string{"type", "length", "precision", "scale"}
+var typeKeys = []string{"length", "precision", "scale", "type"}
 
 // check reports what is wrong or risky about a column's mapping.
 func (c *column) check(m schema.Mapping) {
@@ -43,7 +43,7 @@ func (c *column) check(m schema.Mapping) {
 	culprit := c.parsing().decider(typeKeys...)
 	if (from.Kind == schema.Bool) != (to.Kind == schema.Bool) && culprit != nil {
 		message := fmt.Sprintf("%s becomes %s", from, to)
-		c.warn(culprit, "bool_conversion", message, "if that is meant, add accept: [bool_conversion]")
+		c.warn(culprit.blame("type"), "bool_conversion", message, "if that is meant, add accept: [bool_conversion]")
 	}
 	if culprit != nil && narrows(c.source, to) && !culprit.sizesOnPurpose {
 		message := fmt.Sprintf("%s does not hold every %s", to, cmp.Or(c.source.Native, from.String()))
@@ -51,7 +51,7 @@ func (c *column) check(m schema.Mapping) {
 		if from.Kind == schema.Bool {
 			fix = "give it shorter words, such as true_values: [Y] and false_values: [N]"
 		}
-		c.warn(culprit, "narrowing", message, fix)
+		c.warn(culprit.blame(typeKeys...), "narrowing", message, fix)
 	}
 }
 
@@ -61,10 +61,10 @@ func (c *column) checkAdvice(m schema.Mapping) {
 	switch {
 	case advice == nil || c.Type != nil || advice.Code == "lossy":
 	case m.Conversion.Redact == "":
-		c.warn(nil, advice.Code, advice.Message, advice.Fix)
+		c.warn(cause{}, advice.Code, advice.Message, advice.Fix)
 	case m.Conversion.Redact == schema.Hash && strings.HasPrefix(advice.Code, "ambiguous"):
 		// What inference says of a column quotes its values.
-		c.warn(nil, advice.Code, "the values have two readings, so they are hashed as they are written",
+		c.warn(cause{}, advice.Code, "the values have two readings, so they are hashed as they are written",
 			"give the column a type, with a mask or a locale")
 	}
 }
@@ -78,14 +78,14 @@ func (c *column) checkConvertible(m schema.Mapping) bool {
 	}
 	_, err := convert.New(m)
 	if setting, ok := errors.AsType[*convert.SettingError](err); ok {
-		c.fail(c.parsing().decider(setting.Key, "type"), setting.Code, setting.Message, "")
+		c.fail(c.parsing().blame(setting.Key, "type"), setting.Code, setting.Message, "")
 	}
 	return err == nil
 }
 
 func (c *column) checkSettings(m schema.Mapping) {
-	settings, culprit := m.Conversion, c.parsing().decider("type", "mask")
-	if culprit == nil {
+	settings, culprit := m.Conversion, c.parsing().blame("mask", "type")
+	if culprit.layer == nil {
 		return
 	}
 	isText := convert.IsText(c.source) && c.source.Type.Kind.IsText()
@@ -111,11 +111,12 @@ func hasNumberFormat(c schema.Conversion) bool {
 func (c *column) checkKey(m schema.Mapping) {
 	if m.Conversion.OnMisfit.Alters() {
 		message := fmt.Sprintf("on_misfit: %s would change a primary key's values", m.Conversion.OnMisfit)
-		c.fail(c.by["on_misfit"], "misfit_on_key", message,
+		c.fail(c.blame("on_misfit"), "misfit_on_key", message,
 			`set on_misfit: fail for the column, or add when: "!primary_key" to the rule`)
 	}
 	if isTrue(c.Nullable) {
-		c.warn(c.by["nullable"], "key_nullable", "a primary key stays NOT NULL", `add when: "!primary_key" to the rule`)
+		const fix = `add when: "!primary_key" to the rule`
+		c.warn(c.blame("nullable"), "key_nullable", "a primary key stays NOT NULL", fix)
 	}
 	from, to := c.source.Type, m.Type
 	if from.Length == 0 {
@@ -123,7 +124,7 @@ func (c *column) checkKey(m schema.Mapping) {
 	}
 	if !from.Equal(to) && c.added == nil && m.Conversion.Redact != schema.Cover {
 		message := fmt.Sprintf("the primary key changes from %s to %s", from, m.Type)
-		c.warn(cmp.Or(c.by["redact"], c.decider(typeKeys...)), "key_type_change", message,
+		c.warn(cmp.Or(c.blame("redact"), c.blame(typeKeys...)), "key_type_change", message,
 			"change the columns that refer to it too, and add accept: [key_type_change]")
 	}
 }
@@ -134,9 +135,9 @@ func (c *column) checkPolicy(m schema.Mapping) {
 		message := fmt.Sprintf("no native rule covers %s", c.source.Native)
 		const fix = "set type: string to export its text"
 		if c.Policy.AllowUnsupported {
-			c.warn(nil, "unsupported", message, fix)
+			c.warn(cause{}, "unsupported", message, fix)
 		} else {
-			c.fail(nil, "unsupported", message, fix)
+			c.fail(cause{}, "unsupported", message, fix)
 		}
 	case m.Conversion.OnMisfit.Alters() || c.source.Fidelity == schema.Lossy:
 		message := fmt.Sprintf("%s does not keep every value", c.source.Native)
@@ -148,9 +149,9 @@ func (c *column) checkPolicy(m schema.Mapping) {
 		}
 		if c.Policy.FailLossy {
 			const fix = "the project's policy refuses lossy columns: set on_misfit: fail, or policy: {lossy: warn}"
-			c.fail(c.by["on_misfit"], "lossy", message, fix)
+			c.fail(c.blame("on_misfit"), "lossy", message, fix)
 		} else {
-			c.warn(c.by["on_misfit"], "lossy", message, "add accept: [lossy] if that is meant")
+			c.warn(c.blame("on_misfit"), "lossy", message, "add accept: [lossy] if that is meant")
 		}
 	}
 }

@@ -48,9 +48,9 @@ func (p *Project) Coverage(ctx context.Context, options CoverageOptions) (*profi
 	return coverage, firstError(exports...)
 }
 
-// CoverageOf is Coverage for exports that are resolved already, and all their profiles.
-func CoverageOf(exports []*Export) *profile.Coverage {
-	return coverageOf(exports, func(string) bool { return false })
+// CoverageOf is Coverage for exports that are resolved already. It leaves out the profiles of the given names.
+func CoverageOf(exports []*Export, ignore ...string) *profile.Coverage {
+	return coverageOf(exports, func(name string) bool { return slices.Contains(ignore, name) })
 }
 
 func coverageOf(exports []*Export, ignored func(profile string) bool) *profile.Coverage {

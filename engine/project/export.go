@@ -24,6 +24,8 @@ type Export struct {
 	Changes   []catalog.Change
 	// Withheld is set for a new table under a published pattern, which stays out until it is published.
 	Withheld bool
+	// Unlisted is set for what stands in for an entry's exports, as its source could not be asked which they are.
+	Unlisted bool
 
 	// The fields below are empty, but for the names in Types, if the export has no layout. Its findings then say why.
 

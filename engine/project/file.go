@@ -167,7 +167,8 @@ type exportOptions struct {
 	// Partitioning, clustering and the like, as SQL, by target.
 	TableOptions map[string]tableOptions `yaml:"table_options,late"`
 
-	At schema.Position
+	At    schema.Position
+	Field string `yaml:",field"`
 }
 
 func init() { yamlfile.Schemas["project"] = yamlfile.SchemaOf[file] }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/typejig/typejig/engine/schema"
+	"github.com/typejig/typejig/internal/yamlfile"
 )
 
 // ErrFindings matches the error of work that was not done because an export has an error among its findings.
@@ -41,6 +42,13 @@ func (all *findings) add(more ...schema.Finding) { *all = append(*all, more...) 
 
 func (all *findings) fail(at schema.Position, code, message, fix string) {
 	all.add(failure(at, code, message, fix))
+}
+
+// failAt is fail for a place whose field is known.
+func (all *findings) failAt(at yamlfile.Place, code, message, fix string) {
+	finding := failure(at.Position, code, message, fix)
+	finding.Field = at.Field
+	all.add(finding)
 }
 
 func (all *findings) badSetting(at schema.Position, fix, format string, args ...any) {

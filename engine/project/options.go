@@ -6,10 +6,13 @@ import (
 	"slices"
 
 	"github.com/typejig/typejig/engine/profile"
+	"github.com/typejig/typejig/internal/yamlfile"
 )
 
 // defaultFormat is what file_format means where it is not written.
 const defaultFormat = "parquet"
+
+func (o exportOptions) place() yamlfile.Place { return yamlfile.Place{Position: o.At, Field: o.Field} }
 
 // optionsFor lays what the entry's tables have under any of an export's keys over some options.
 func (e entry) optionsFor(keys []string, options exportOptions) exportOptions {
@@ -71,5 +74,6 @@ func (o exportOptions) over(base exportOptions) exportOptions {
 		o.PrimaryKey = base.PrimaryKey
 	}
 	o.At = cmp.Or(o.At, base.At)
+	o.Field = cmp.Or(o.Field, base.Field)
 	return o
 }

@@ -3,6 +3,7 @@ package project
 import (
 	"context"
 	"errors"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,22 +27,21 @@ func (p *Project) Describe(ctx context.Context) (*Description, error) {
 	return p.describe(ctx, p.ownShare(all), resolution{use: Fresh})
 }
 
-// Preview resolves the exports, for no target, as if some files had another content. The files are given by path:
-// profiles, and the project file, whose entries must be the same ones in the same order. It also returns the
-// profiles as they would then be.
-func (d *Description) Preview(files map[string][]byte) ([]*Export, *profile.Library, error) {
+// Preview resolves the exports, for the project's targets, as if some files had another content. The files are given
+// by path: profiles, and the project file, whose entries must be the same ones in the same order.
+func (d *Description) Preview(files map[string][]byte) ([]*Export, error) {
 	draft, err := d.project.draft(files)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	entries, err := draft.entries(nil)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	redone := &Description{project: draft, described: map[*selected]*described{}}
 	for _, s := range d.selected {
 		if s.entry.index >= len(entries) {
-			return nil, nil, errors.New("a preview cannot remove an entry of exports")
+			return nil, errors.New("a preview cannot remove an entry of exports")
 		}
 		copied := *s
 		copied.entry = &entries[s.entry.index]
@@ -50,8 +50,18 @@ func (d *Description) Preview(files map[string][]byte) ([]*Export, *profile.Libr
 			redone.described[&copied] = &described{selected: &copied, table: source.table, reader: source.reader}
 		}
 	}
-	exports, err := redone.resolve(resolution{use: Fresh})
-	return exports, draft.rules.profiles, err
+	return redone.resolve(resolution{use: Fresh, targets: draft.targets.chosen})
+}
+
+// Profiles returns the project's profiles as they are on disk now, but for the files that are given by path.
+func (d *Description) Profiles(files map[string][]byte) (*profile.Library, error) {
+	profiles := maps.Clone(files)
+	delete(profiles, d.project.path)
+	draft, err := d.project.draft(profiles)
+	if err != nil {
+		return nil, err
+	}
+	return draft.rules.profiles, nil
 }
 
 // draft returns a copy of the project that reads the given files in place of those on disk.
@@ -74,21 +84,36 @@ func (p *Project) draft(files map[string][]byte) (draft *Project, err error) {
 	return draft, nil
 }
 
-// Place returns where the export's own settings stand in the project file: in which entry and, if that stands for
-// several exports, under which key of its tables.
-func (e *Export) Place() (entry int, table string) {
+// Place says where an export's settings stand in the project file.
+type Place struct {
+	// Entry is the index under exports.
+	Entry int
+	// Tables are the keys under the entry's tables that have a say, each over the one before it. The last is the
+	// export's alone, and need not be in the file yet. There is none if the entry itself is the export's alone.
+	Tables []string
+}
+
+// Place returns where the export's settings stand.
+func (e *Export) Place() Place {
 	s := e.selected
 	keys := s.keys()
+	place := Place{Entry: s.entry.index}
 	for _, key := range keys {
 		if _, isThere := s.entry.Tables[key]; isThere {
-			return s.entry.index, key
+			place.Tables = append(place.Tables, key)
 		}
 	}
+	// Two schemas can each have a table of one name.
+	isOwn := func(key string) bool { return s.entryKeys[key] <= 1 }
 	isOneTable := len(s.entry.Table) == 1 && pattern.IsLiteral(s.entry.Table[0])
-	if isOneTable || s.entry.staticName() != "" {
-		return s.entry.index, ""
+	switch {
+	case slices.ContainsFunc(place.Tables, isOwn), isOneTable, s.entry.staticName() != "":
+	case slices.Contains(keys, s.name) && isOwn(s.name), len(keys) == 1:
+		place.Tables = append(place.Tables, keys[max(slices.Index(keys, s.name), 0)])
+	default:
+		place.Tables = append(place.Tables, qualified(s.relation))
 	}
-	return s.entry.index, keys[max(slices.Index(keys, s.name), 0)]
+	return place
 }
 
 // ProfileFolder returns where a new profile belongs: in the first folder of profiles that lies inside the project.

@@ -2,6 +2,8 @@ package project
 
 import (
 	"context"
+	"crypto/sha256"
+	"errors"
 	"fmt"
 
 	"github.com/typejig/typejig/engine/catalog"
@@ -15,6 +17,26 @@ type PublishOptions struct {
 	MayWrite func(path string) error
 	// Safe publishes only the changes that are safe, and leaves out an export that has an error.
 	Safe bool
+	// Reviewed, if set, is the Fingerprint of the exports as someone has reviewed them. If they are no longer so,
+	// nothing is written, and the error is ErrNotAsReviewed.
+	Reviewed string
+}
+
+// ErrNotAsReviewed says that publishing would write something else than what was reviewed.
+var ErrNotAsReviewed = errors.New("nothing was published: the sources, the rules or the catalog have changed " +
+	"since these changes were shown")
+
+// Fingerprint stands for what publishing some exports would change, and write. They must be resolved as Fresh.
+func Fingerprint(exports []*Export) string {
+	sum := sha256.New()
+	for _, e := range exports {
+		fmt.Fprintf(sum, "%q %q\n", e.Name, e.Changes)
+		if !e.Failed() {
+			content, _ := e.catalogEntry().Marshal() // publishing would fail on this too
+			sum.Write(content)
+		}
+	}
+	return fmt.Sprintf("%x", sum.Sum(nil))
 }
 
 // Publication is what publishing did to one export's file in the catalog.
@@ -43,6 +65,9 @@ func (p *Project) Publish(ctx context.Context, options PublishOptions) (done []P
 	p.onEvent(Resolved{Exports: exports})
 	if err := firstError(exports...); err != nil && !options.Safe {
 		return nil, fmt.Errorf("nothing was published: %w", err)
+	}
+	if options.Reviewed != "" && options.Reviewed != Fingerprint(exports) {
+		return nil, ErrNotAsReviewed
 	}
 	for _, e := range exports {
 		if options.MayWrite == nil || e.Failed() {

@@ -2,6 +2,7 @@ package project
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -44,7 +45,8 @@ func (d *decision) request() (request profile.Request, faults findings, err erro
 	for _, column := range slices.Sorted(maps.Keys(request.Overrides)) {
 		override := request.Overrides[column]
 		if override.SQLType, err = byTarget(d.targets.dialects, override.SQLType); err != nil {
-			faults.badSetting(override.At, "", "sql_type: %v", err)
+			at := yamlfile.Place{Position: override.At, Field: override.Field}
+			faults.failAt(at.Under("sql_type"), "bad_setting", "sql_type: "+err.Error(), "")
 		}
 		request.Overrides[column] = override
 	}
@@ -54,15 +56,18 @@ func (d *decision) request() (request profile.Request, faults findings, err erro
 func (d *decision) ownSettings(faults *findings) profile.Entry {
 	o := d.options
 	own := profile.Entry{
-		TargetSchema: o.TargetSchema, Add: o.Add, PrimaryKey: o.PrimaryKey, IsQuery: d.entry.Query != "", At: o.At,
+		TargetSchema: o.TargetSchema, Add: o.Add, PrimaryKey: o.PrimaryKey, IsQuery: d.entry.Query != "",
+		At: o.At, Field: o.Field,
 	}
 	if o.TargetTable != "" {
 		own.TargetTable = &o.TargetTable
 	}
 	for _, code := range o.Accept {
 		if code != acceptableWarning && !slices.Contains(cursorWarnings, code) {
-			faults.badSetting(o.At, "accept a column's warning in its override, under columns",
-				"an entry can accept only %s and the warnings about its cursor, not %q", acceptableWarning, code)
+			message := fmt.Sprintf("an entry can accept only %s and the warnings about its cursor, not %q",
+				acceptableWarning, code)
+			const fix = "accept a column's warning in its override, under columns"
+			faults.failAt(o.place().Under("accept"), "bad_setting", message, fix)
 		}
 	}
 	return own
@@ -75,7 +80,7 @@ func (p *Project) attach(names []yamlfile.Text, faults *findings) (profiles []*p
 		}
 		switch attached, err := p.rules.profiles.Get(name.Value); {
 		case errors.Is(err, profile.ErrNotFound):
-			faults.fail(name.Position, "missing_profile", err.Error(), "")
+			faults.failAt(name.Place, "missing_profile", err.Error(), "")
 		case err != nil:
 			return nil, err
 		default:

@@ -141,7 +141,8 @@ func (d *Description) decide(wanted resolution) (exports []*Export, layouts []*r
 		}
 		layouts = append(layouts, r)
 		exports = append(exports, &Export{
-			Name: s.name, Source: s.source, From: s.entry.from(), Findings: slices.Concat(s.findings, making.findings),
+			Name: s.name, Source: s.source, From: s.entry.from(), Unlisted: s.standing == unlisted,
+			Findings:  slices.Concat(s.unknownTables(), s.findings, making.findings),
 			Published: s.published != nil, Changes: making.changes, Withheld: s.standing == withheld,
 			Types:   export.TypeManifest{Name: s.name, TargetTable: cmp.Or(making.options.TargetTable, s.name)},
 			project: p, selected: s, ruled: making.ruled,

@@ -184,14 +184,13 @@ func TestAPreviewTouchesNoFileAndNoSource(t *testing.T) {
 	description, err := p.Describe(t.Context())
 	w.check(err)
 	w.sql("DROP TABLE users")
-	exports, _, err := description.Preview(map[string][]byte{
+	exports, err := description.Preview(map[string][]byte{
 		p.Path():                      []byte(`exports: [{source: data/b.csv}, {source: shop.sqlite, profiles: [p]}]`),
 		p.ProfileFolder() + "/p.yaml": []byte(`rules: [{match: {name: id}, target: {rename: key}}]`),
 	})
 	w.check(err)
 	w.expect("previewed", list(exports, func(e *project.Export) string {
-		entry, table := e.Place()
-		return fmt.Sprintf("%d/%s/%s", entry, table, e.Layout.Columns[0].Name)
-	}), "0//id 1/orders/key 1/users/key")
+		return fmt.Sprint(e.Place(), e.Layout.Columns[0].Name)
+	}), "{0 []}id {1 [orders]}key {1 [users]}key")
 	w.expect("omit_schema", fmt.Sprint(project.OmitSchema(exports)), "[main]")
 }

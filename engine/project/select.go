@@ -34,6 +34,10 @@ type selected struct {
 	published *catalog.Entry
 	standing  standing
 	findings  findings
+	// entryKeys counts, for each of the keys of its entry's exports, how many of them have it.
+	entryKeys map[string]int
+	// reportsEntry is set for the one export of an entry that has the findings about them all.
+	reportsEntry bool
 }
 
 // standing says whether a selected export can go on to be described.
@@ -140,7 +144,7 @@ func (p *Project) expand(ctx context.Context, e *entry, published []*catalog.Ent
 		name := cmp.Or(e.staticName(), strings.Join(e.Table, ","), where.connection, "source")
 		return []*selected{{name: name, entry: e, standing: unlisted, findings: findings{p.sourceFailure(e, err)}}}
 	}
-	var known []string
+	named := map[string]int{}
 	for _, s := range all {
 		s.entry = e
 		s.connection = where.connection
@@ -148,15 +152,30 @@ func (p *Project) expand(ctx context.Context, e *entry, published []*catalog.Ent
 			s.kind = where.driver.Kind
 		}
 		s.source = cmp.Or(s.source, where.shown())
-		known = append(known, s.keys()...)
-	}
-	for _, key := range slices.Sorted(maps.Keys(e.Tables)) {
-		if !slices.Contains(known, key) {
-			message := fmt.Sprintf("tables names %q, which the export does not read", key)
-			all[0].findings.fail(e.Tables[key].At, "unknown_table", message, suggest.Hint(key, known))
+		for _, key := range s.keys() {
+			named[key]++
 		}
 	}
+	for _, s := range all {
+		s.entryKeys = named
+	}
+	all[0].reportsEntry = true
 	return all
+}
+
+// unknownTables reports the keys under the entry's tables that name none of its exports.
+func (s *selected) unknownTables() (found findings) {
+	if !s.reportsEntry {
+		return nil
+	}
+	for _, key := range slices.Sorted(maps.Keys(s.entry.Tables)) {
+		if s.entryKeys[key] == 0 {
+			message := fmt.Sprintf("tables names %q, which the export does not read", key)
+			hint := suggest.Hint(key, slices.Sorted(maps.Keys(s.entryKeys)))
+			found.failAt(s.entry.Tables[key].place(), "unknown_table", message, hint)
+		}
+	}
+	return found
 }
 
 // sourceFailure places an error of an entry's source where that source is written.

@@ -38,6 +38,9 @@ type Finding struct {
 	Message string `json:"message"`
 	Fix     string `json:"fix,omitempty"`
 	Position
+	// Field is the path of the key at fault within File, if one is known. It is a JSON Pointer such as
+	// /rules/2/target/mask. A single value that stands for a list counts as its item 0.
+	Field string `json:"field,omitempty"`
 }
 
 func (f Finding) String() string {

@@ -1,12 +1,13 @@
 package yamlfile
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -17,6 +18,7 @@ import (
 
 var (
 	positionType = reflect.TypeFor[schema.Position]()
+	placeType    = reflect.TypeFor[Place]()
 	textType     = reflect.TypeFor[Text]()
 	// splitDecimal is what is left of {type: decimal(18,2)} after its comma.
 	splitDecimal = regexp.MustCompile(`^\d+\)>*$`)
@@ -27,6 +29,8 @@ type decoder struct {
 	file, flag string
 	expand     Expander
 	errs       []error
+	// path leads to the value that is being decoded.
+	path []string
 	// values and textBytes count what has been decoded. Past a limit, stopped is set.
 	values, textBytes int
 	stopped           bool
@@ -37,17 +41,36 @@ type decoder struct {
 }
 
 func (d *decoder) fail(node *yaml.Node, format string, args ...any) {
-	if len(d.errs) < maxErrors {
-		place := cmp.Or(d.flag, fmt.Sprintf("%s:%d", d.file, node.Line))
-		d.errs = append(d.errs, fmt.Errorf("%s: %s", place, fmt.Sprintf(format, args...)))
+	switch message := fmt.Sprintf(format, args...); {
+	case len(d.errs) >= maxErrors:
+	case d.flag != "":
+		d.errs = append(d.errs, errors.New(d.flag+": "+message))
+	default:
+		d.errs = append(d.errs, fault{Place: d.placeOf(node), message: message})
 	}
 }
+
+func (d *decoder) placeOf(node *yaml.Node) Place {
+	place := Place{Position: schema.Position{File: d.file, Line: node.Line}}
+	size := 0
+	for _, step := range d.path {
+		size += len(step)
+	}
+	if size <= maxFieldBytes {
+		place.Field = Pointer(d.path...)
+	}
+	return place
+}
+
+func (d *decoder) enter(step string) { d.path = append(d.path, step) }
+
+func (d *decoder) leave() { d.path = d.path[:len(d.path)-1] }
 
 func (d *decoder) failToExpand(key string, node *yaml.Node, err error) {
 	if !d.late {
 		d.fail(node, "%s: %v", key, err)
 	} else if len(d.lateErrs) < maxErrors {
-		d.lateErrs = append(d.lateErrs, fmt.Errorf("%s:%d: %s: %w", d.file, node.Line, key, err))
+		d.lateErrs = append(d.lateErrs, fault{Place: d.placeOf(node), message: key + ": " + err.Error()})
 	}
 }
 
@@ -93,7 +116,7 @@ func (d *decoder) decode(key string, node *yaml.Node, into reflect.Value) {
 		d.decode(key, node, into.Elem())
 	case into.Type() == textType:
 		text := into.Addr().Interface().(*Text)
-		text.Position = schema.Position{File: d.file, Line: node.Line}
+		text.Place = d.placeOf(node)
 		if node.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 {
 			text.Line++
 		}
@@ -107,7 +130,9 @@ func (d *decoder) decode(key string, node *yaml.Node, into reflect.Value) {
 		into.Set(reflect.MakeMap(into.Type()))
 		for _, e := range d.entries(key, node, 0) {
 			value := reflect.New(into.Type().Elem()).Elem()
+			d.enter(e.key.Value)
 			d.decode(e.key.Value, e.value, value)
+			d.leave()
 			into.SetMapIndex(reflect.ValueOf(e.key.Value).Convert(into.Type().Key()), value)
 		}
 	case kind == reflect.Slice:
@@ -128,7 +153,9 @@ func (d *decoder) decodeList(key string, node *yaml.Node, into reflect.Value) {
 		if node.Style == yaml.FlowStyle && item.Style == 0 && splitDecimal.MatchString(item.Value) {
 			d.fail(item, "%s", commaAdvice)
 		}
+		d.enter(strconv.Itoa(i))
 		d.decode(key, item, into.Index(i))
+		d.leave()
 	}
 }
 
@@ -194,6 +221,7 @@ func (d *decoder) decodeStruct(key string, node *yaml.Node, into reflect.Value) 
 			return
 		}
 		f, known := fields[e.key.Value]
+		d.enter(e.key.Value)
 		switch {
 		case known:
 			d.decodeField(e, f)
@@ -205,6 +233,7 @@ func (d *decoder) decodeStruct(key string, node *yaml.Node, into reflect.Value) 
 			hint := suggest.Hint(e.key.Value, slices.Sorted(maps.Keys(fields)))
 			d.fail(e.key, "unknown key %q: %s", e.key.Value, hint)
 		}
+		d.leave()
 	}
 }
 
@@ -230,6 +259,10 @@ func (d *decoder) collectFields(from reflect.Value, node *yaml.Node, fields map[
 		switch value := from.Field(i); {
 		case value.Type() == positionType:
 			value.Set(reflect.ValueOf(schema.Position{File: d.file, Line: node.Line}))
+		case value.Type() == placeType:
+			value.Set(reflect.ValueOf(d.placeOf(node)))
+		case option == "field":
+			value.SetString(d.placeOf(node).Field)
 		case option == "inline":
 			d.collectFields(value, node, fields)
 		case name != "":

@@ -6,6 +6,8 @@ const (
 	maxFileBytes = 16 << 20
 	maxMerges    = 32 // << inside <<
 	maxErrors    = 50
+	// Every place repeats the keys above it, so one with a longer path has none.
+	maxFieldBytes = 1024
 
 	// These two are counted after aliases are followed.
 	maxValues    = 2_000_000

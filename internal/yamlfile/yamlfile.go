@@ -23,7 +23,7 @@ import (
 // Text is a string that knows where its first line stands.
 type Text struct {
 	Value string
-	schema.Position
+	Place
 	// Written is Value as it was before an Expander changed it, and otherwise empty.
 	Written string
 }
@@ -49,7 +49,8 @@ func Read(file fs.File) ([]byte, error) {
 
 // Decode fills the struct that into points at. Fields are named by `yaml`
 // tags; the option "raw" keeps a value from expand, which may be nil, and
-// "notnull" refuses an unquoted null. A field of type schema.Position gets the place of its struct.
+// "notnull" refuses an unquoted null. A field of type Place or schema.Position gets the place of its struct,
+// and a string with the option "field" its path.
 func Decode(file string, data []byte, into any, expand Expander) error {
 	late, err := DecodeLate(file, data, into, expand)
 	return errors.Join(err, late)

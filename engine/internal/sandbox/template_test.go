@@ -19,7 +19,7 @@ type sample struct {
 func (sample) Wrap(outer, inner string) string { return outer + "(" + inner + ")" }
 
 func parseDDL(source string) (*Templates, error) {
-	text := yamlfile.Text{Value: source, Position: schema.Position{File: "t.yaml", Line: 7}}
+	text := yamlfile.Text{Value: source, Place: yamlfile.Place{Position: schema.Position{File: "t.yaml", Line: 7}}}
 	return ParseTemplates(map[string]yamlfile.Text{"ddl": text}, nil)
 }
 
