@@ -3,6 +3,7 @@ package editor
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/typejig/typejig/cli/internal/editor/internal/yamledit"
 	"github.com/typejig/typejig/engine/dialect"
@@ -14,15 +15,19 @@ import (
 type exportView struct {
 	Name   string `json:"name"`
 	Source string `json:"source"`
-	// Path leads to the export's own settings in the project file.
-	Path     []any          `json:"path"`
-	Profiles yamledit.Value `json:"profiles"`
+	// Path leads to the export's own settings in the project file, and Shared to those under them, broadest first.
+	Path     yamledit.Path   `json:"path"`
+	Shared   []yamledit.Path `json:"shared"`
+	Profiles yamledit.Value  `json:"profiles"`
 	// Inherited are the profiles of its entry, if that stands for several exports.
-	Inherited yamledit.Value   `json:"inherited"`
-	Columns   []columnView     `json:"columns"`
-	Findings  []schema.Finding `json:"findings"`
-	DDL       string           `json:"ddl"`
-	Load      string           `json:"load"`
+	Inherited yamledit.Value `json:"inherited"`
+	// Table is its name in the target, with its schema.
+	Table      string           `json:"table"`
+	PrimaryKey []string         `json:"primary_key"`
+	Columns    []columnView     `json:"columns"`
+	Findings   []schema.Finding `json:"findings"`
+	DDL        string           `json:"ddl"`
+	Load       string           `json:"load"`
 }
 
 type columnView struct {
@@ -36,63 +41,77 @@ type columnView struct {
 	Type      string            `json:"type"`
 	Nullable  bool              `json:"nullable"`
 	Fidelity  schema.Fidelity   `json:"fidelity"`
+	Tags      []string          `json:"tags"`
 	DecidedBy map[string]string `json:"decided_by"`
 	Target    dialect.Spec      `json:"target"`
 }
 
-func viewExport(dialects *dialect.Library, e *project.Export, file yamledit.Document, target string) *exportView {
-	entry, table := e.Place()
-	v := &exportView{Name: e.Name, Source: e.Source, Path: []any{"exports", entry}, Findings: e.Findings}
-	if table != "" {
-		v.Inherited, v.Path = file.At("exports", entry, "profiles"), append(v.Path, "tables", table)
+func viewExport(o outcome, file *fileView) *exportView {
+	at := func(path yamledit.Path, keys ...string) yamledit.Value {
+		return yamledit.Descend(file.current(), path.WithKeys(keys...))
 	}
-	v.Profiles = file.At(slices.Concat(v.Path, []any{"profiles"})...)
-	specs := v.plan(dialects, e, target)
-	for _, trace := range e.Traces {
-		c := viewColumn(trace)
-		c.Override, c.Target = file.At(slices.Concat(v.Path, []any{"columns", trace.Path})...), specs[trace.Path]
+	layers := layersOf(o.Place())
+	v := &exportView{
+		Name: o.Name, Source: o.Source, Path: layers[len(layers)-1], Shared: layers[:len(layers)-1],
+		Table:      strings.TrimPrefix(o.Types.TargetSchema+"."+o.Types.TargetTable, "."),
+		PrimaryKey: o.Layout.PrimaryKey, Findings: o.findings,
+		DDL: o.sql(dialect.DDL), Load: o.sql(dialect.Load),
+	}
+	v.Profiles = at(v.Path, "profiles")
+	if len(v.Shared) > 0 {
+		v.Inherited = at(v.Shared[0], "profiles")
+	}
+	if o.plan != nil {
+		v.Findings = slices.Concat(v.Findings, o.plan.Cautions)
+	}
+	specs := o.specs()
+	for _, trace := range o.Traces {
+		c := viewColumn(trace, specs)
+		c.Override = at(v.Path, "columns", trace.Path)
 		v.Columns = append(v.Columns, c)
 	}
 	return v
 }
 
-func viewColumn(trace profile.Trace) columnView {
-	c := columnView{Source: trace.Path, SourceType: trace.Source.Type.String(), DecidedBy: trace.DecidedBy}
+func layersOf(place project.Place) []yamledit.Path {
+	entry := yamledit.Path{yamledit.Key("exports"), yamledit.Index(place.Entry)}
+	layers := []yamledit.Path{entry}
+	for _, table := range place.Tables {
+		layers = append(layers, entry.WithKeys("tables", table))
+	}
+	return layers
+}
+
+func viewColumn(trace profile.Trace, specs map[string]dialect.Spec) columnView {
+	c := columnView{
+		Source: trace.Path, SourceType: trace.Source.Type.String(), DecidedBy: trace.DecidedBy,
+		Target: specs[trace.Path],
+	}
 	if trace.Source.Form == schema.TypedForm {
 		c.SourceType = cmp.Or(trace.Source.Native, c.SourceType)
 	}
 	if m := trace.Mapping; m != nil {
 		c.Name, c.Type, c.Nullable, c.Fidelity = m.Name, m.Type.String(), m.Nullable, m.Fidelity
-		c.Added = m.Added != nil
+		c.Tags, c.Added = m.Tags, m.Added != nil
 	}
 	return c
 }
 
-// plan fills in the SQL, or why there is none, and returns the specs by source name.
-func (v *exportView) plan(dialects *dialect.Library, e *project.Export, target string) map[string]dialect.Spec {
-	if len(e.Layout.Columns) == 0 {
-		return nil
+// sql returns a statement for the shown target, or a comment on why there is none.
+func (o outcome) sql(statement dialect.Statement) string {
+	switch {
+	case len(o.Layout.Columns) == 0:
+		return ""
+	case o.plan == nil:
+		return "-- " + o.noPlan.Error()
 	}
-	var plan *dialect.Plan
-	d, err := dialects.Get(target)
-	if err == nil {
-		plan, err = e.PlanFor(d)
-	}
+	// Another target's refusal is no reason to keep this one's SQL back.
+	isOwnError := func(f schema.Finding) bool { return isError(f) && f.Target == "" }
+	text, err := o.plan.Render(statement)
 	if err != nil {
-		v.DDL, v.Load = "-- "+err.Error(), "-- "+err.Error()
-		return nil
+		return "-- " + err.Error()
+	} else if slices.ContainsFunc(o.Findings, isOwnError) {
+		return "-- There is no SQL until the errors are fixed."
 	}
-	for statement, into := range map[dialect.Statement]*string{dialect.DDL: &v.DDL, dialect.Load: &v.Load} {
-		if *into, err = plan.Render(statement); err != nil {
-			*into = "-- " + err.Error()
-		} else if e.Failed() {
-			*into = "-- There is no SQL until the errors are mended."
-		}
-	}
-	v.Findings = slices.Concat(v.Findings, plan.Findings, plan.Cautions)
-	specs := map[string]dialect.Spec{}
-	for i, m := range e.Layout.Columns {
-		specs[m.Source.Name] = plan.Columns[i]
-	}
-	return specs
+	return text
 }

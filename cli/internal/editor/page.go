@@ -2,41 +2,59 @@ package editor
 
 import (
 	"cmp"
+	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 
 	"github.com/typejig/typejig/cli/internal/editor/internal/yamledit"
-	"github.com/typejig/typejig/engine/profile"
 	"github.com/typejig/typejig/engine/project"
 	"github.com/typejig/typejig/engine/schema"
 	"github.com/typejig/typejig/internal/yamlfile"
 )
 
-// page is all that the browser shows. Of the project file it has only what the editor changes, and so no password.
+// page is the answer to every request.
 type page struct {
-	File     string           `json:"file"`
-	Version  string           `json:"version"`
-	Schema   *yamlfile.Schema `json:"schema"`
-	Defaults yamledit.Value   `json:"defaults"`
-	Required yamledit.Value   `json:"required"`
-	Profiles []string         `json:"profiles"`
-	Builtin  []string         `json:"builtin"`
-	Targets  []string         `json:"targets"`
-	Target   string           `json:"target"`
-	Exports  []exportItem     `json:"exports"`
-	Profile  *profileView     `json:"profile"`
-	Export   *exportView      `json:"export"`
-	// Fault says why the edits cannot be resolved at all.
-	Fault string `json:"fault"`
+	// File, Version, Defaults and Required are the project file's.
+	File     string         `json:"file"`
+	Version  string         `json:"version"`
+	Defaults yamledit.Value `json:"defaults"`
+	Required yamledit.Value `json:"required"`
+	// Files has the project file, the open profile and every edited one.
+	Files map[string]*fileView `json:"files"`
+
+	// Schema describes a profile, and EntrySchema the keys of an entry that the page shows.
+	Schema      *yamlfile.Schema `json:"schema"`
+	EntrySchema *yamlfile.Schema `json:"entry_schema"`
+	Profiles    []string         `json:"profiles"`
+	Builtin     []string         `json:"builtin"`
+	Targets     []string         `json:"targets"`
+	Target      string           `json:"target"`
+	Exports     []exportItem     `json:"exports"`
+
+	// These are nil or empty unless the request names them, and they exist.
+	Profile     *profileView `json:"profile"`
+	Export      *exportView  `json:"export"`
+	Columns     *columnList  `json:"columns"`
+	Fingerprint string       `json:"fingerprint"`
+
+	// Fault says why the edits cannot be resolved at all, and Faults where. The rest is then of the saved files.
+	Fault  string           `json:"fault"`
+	Faults []schema.Finding `json:"faults"`
 }
 
 type exportItem struct {
-	Name      string          `json:"name"`
+	Name string `json:"name"`
+	// Severity is the worst of its findings, those of the shown target among them.
 	Severity  schema.Severity `json:"severity"`
 	Published bool            `json:"published"`
-	Changes   []change        `json:"changes"`
+	Unlisted  bool            `json:"unlisted"`
+	// Refused is set if the shown target cannot take it.
+	Refused bool `json:"refused"`
+	// Blocker is the first error that keeps it from being published.
+	Blocker string   `json:"blocker"`
+	Changes []change `json:"changes"`
+	// Columns are what publishing a new export would write. They come only with the fingerprint.
+	Columns []string `json:"columns,omitempty"`
 }
 
 type change struct {
@@ -44,172 +62,91 @@ type change struct {
 	Text  string `json:"text"`
 }
 
-type profileView struct {
-	Name     string         `json:"name"`
-	File     string         `json:"file"`
-	Version  string         `json:"version"`
-	Editable bool           `json:"editable"`
-	Content  yamledit.Value `json:"content"`
-	Rules    []ruleView     `json:"rules"`
-	// Findings are those of no rule.
-	Findings []schema.Finding `json:"findings"`
-}
-
-type ruleView struct {
-	Won      int              `json:"won"`
-	Lost     int              `json:"lost"`
-	Findings []schema.Finding `json:"findings"`
-}
-
-const maxFindingsShown = 8
-
-func (w *workspace) render(req request, files map[string][]byte) (*page, error) {
-	saved, err := yamlfile.ReadPath(w.path)
-	if err != nil {
-		return nil, err
-	}
-	content := saved
-	if edited, ok := files[w.path]; ok {
-		content = edited
-	}
-	file, err := yamledit.Parse(content)
-	if err != nil {
-		return nil, err
-	}
+func (w *workspace) render(req request, d draft) (*page, error) {
 	p := &page{
-		File: filepath.Base(w.path), Version: versionOf(saved), Schema: yamlfile.Schemas["profile"](),
-		Defaults: file.At("default_profiles"), Required: file.At("required_profiles"),
-		Profiles: w.profiles.Names(), Targets: w.dialects.Names(), Target: req.Target,
+		File: filepath.Base(w.path), Files: w.viewFiles(d),
+		Schema: yamlfile.Schemas["profile"](), EntrySchema: entrySchema(),
+		Targets: w.dialects.Names(), Target: w.shownTarget(req.Target),
 	}
-	isOwn := func(name string) bool { return w.profiles.Path(name) != "" }
-	p.Builtin = slices.DeleteFunc(slices.Clone(p.Profiles), isOwn)
-	targets, _ := w.project.Targets() // refresh has had them
-	for _, d := range targets {
-		p.Target = cmp.Or(p.Target, d.Name)
-	}
-	p.Target = cmp.Or(p.Target, "duckdb")
-	exports, draft, err := w.described.Preview(files)
-	if err != nil { // the page still needs its lists and forms, to mend the edit
-		p.Fault = err.Error()
-		if exports, draft, err = w.described.Preview(nil); err != nil {
-			exports, draft = nil, w.profiles
+	for _, name := range []string{projectFile, req.Profile} {
+		if saved := w.viewSaved(name); p.Files[name] == nil && saved != nil {
+			p.Files[name] = saved
 		}
 	}
-	for path := range files {
-		if name, _ := yamlfile.Name(path); path != w.path && !slices.Contains(p.Profiles, name) {
-			p.Profiles = append(p.Profiles, name)
+	own := yamledit.Mapping(p.Files[projectFile].current())
+	p.Version, p.Defaults, p.Required = p.Files[projectFile].Version, own["default_profiles"], own["required_profiles"]
+	p.Profiles, p.Builtin = w.profileNames(d)
+
+	outcomes, err := w.resolve(d.pending(), p.Target)
+	if err != nil { // the page still needs its lists, to fix the edit
+		p.Fault, p.Faults = err.Error(), yamlfile.Findings(err)
+		outcomes, _ = w.resolve(nil, p.Target)
+	}
+	for _, o := range outcomes {
+		p.Exports = append(p.Exports, itemOf(o, req.Catalog))
+		if p.Export == nil && (o.Name == req.Export || req.Export == "") {
+			p.Export = viewExport(o, p.Files[projectFile])
 		}
 	}
-	for _, e := range exports {
-		p.Exports = append(p.Exports, itemOf(e))
-		if p.Export == nil && (e.Name == req.Export || req.Export == "") {
-			p.Export = viewExport(w.dialects, e, file, p.Target)
+	if req.Profile != "" && p.Files[req.Profile] != nil {
+		if p.Profile, err = w.viewProfile(req.Profile, p.Files[req.Profile], d, outcomes); err != nil {
+			return nil, err
 		}
 	}
-	if req.Profile != "" {
-		p.Profile, err = w.viewProfile(draft, exports, req.Profile, files, p.Fault)
-		return p, err
+	if req.Columns != nil {
+		p.Columns = req.Columns.run(outcomes)
+	}
+	if req.Catalog {
+		p.Fingerprint = project.Fingerprint(exportsOf(outcomes))
 	}
 	return p, nil
 }
 
-func itemOf(e *project.Export) exportItem {
-	item := exportItem{Name: e.Name, Published: e.Published}
-	if e.Failed() {
+func entrySchema() *yamlfile.Schema {
+	entry := yamlfile.Schemas["project"]().Properties["exports"].Items
+	maps.DeleteFunc(entry.Properties, func(key string, _ *yamlfile.Schema) bool {
+		return !slices.Contains(entryKeys, key)
+	})
+	return entry
+}
+
+func (w *workspace) shownTarget(asked string) string {
+	if own, _ := w.project.Targets(); len(own) > 0 { // refresh has had them
+		return cmp.Or(asked, own[0].Name)
+	}
+	return cmp.Or(asked, "duckdb")
+}
+
+func (w *workspace) profileNames(d draft) (all, builtin []string) {
+	all = w.profiles.Names()
+	builtin = slices.DeleteFunc(slices.Clone(all), func(name string) bool { return w.profiles.Path(name) != "" })
+	for _, name := range slices.Sorted(maps.Keys(d)) {
+		if name != projectFile && !slices.Contains(all, name) {
+			all = append(all, name)
+		}
+	}
+	return all, builtin
+}
+
+func itemOf(o outcome, forReview bool) exportItem {
+	item := exportItem{
+		Name: o.Name, Published: o.Published, Unlisted: o.Unlisted, Refused: o.plan != nil && len(o.plan.Findings) > 0,
+	}
+	if schema.HasErrors(o.findings) {
 		item.Severity = schema.Error
-	} else if len(e.Findings) > 0 {
+	} else if len(o.findings) > 0 {
 		item.Severity = schema.Warning
 	}
-	for _, c := range e.Changes {
-		item.Changes = append(item.Changes, change{string(c.Class), c.String()})
+	if i := slices.IndexFunc(o.Findings, isError); i >= 0 {
+		item.Blocker = o.Findings[i].String()
+	}
+	for _, c := range o.Changes {
+		item.Changes = append(item.Changes, change{Class: string(c.Class), Text: c.String()})
+	}
+	if forReview && !o.Published {
+		for _, m := range o.Layout.Columns {
+			item.Columns = append(item.Columns, m.Name+" "+m.Type.String())
+		}
 	}
 	return item
-}
-
-var placedFault = regexp.MustCompile(`(?m)^(.+?):(\d+): (.*)$`)
-
-func (w *workspace) viewProfile(
-	draft *profile.Library, exports []*project.Export, name string, files map[string][]byte, fault string,
-) (*profileView, error) {
-	path, err := w.pathOf(name)
-	if err != nil {
-		return nil, err
-	}
-	v := &profileView{Name: name, File: filepath.ToSlash(path), Editable: w.writable(path)}
-	content, isDraft := files[path]
-	if saved, err := w.profiles.Source(name); w.profiles.Path(name) != "" {
-		v.Version = versionOf(saved)
-	} else if err == nil && !isDraft {
-		v.File, v.Editable = "builtin/"+name+".yaml", false
-	}
-	if !isDraft {
-		if content, err = w.profiles.Source(name); err != nil {
-			return nil, err
-		}
-	}
-	document, err := yamledit.Parse(content)
-	if err != nil {
-		return nil, err
-	}
-	lines := document.Lines("rules")
-	v.Content, v.Rules = document.At(), make([]ruleView, len(lines))
-	var findings []schema.Finding
-	if compiled, err := draft.Get(name); err != nil {
-		fault = err.Error()
-	} else {
-		findings = slices.Clone(compiled.Findings)
-	}
-	for _, match := range placedFault.FindAllStringSubmatch(fault, -1) {
-		line, _ := strconv.Atoi(match[2])
-		at := schema.Position{File: match[1], Line: line}
-		findings = append(findings, schema.Finding{Severity: schema.Error, Message: match[3], Position: at})
-	}
-	for _, e := range exports {
-		findings = append(findings, e.Findings...)
-		v.count(e, lines)
-	}
-	v.place(findings, lines)
-	return v, nil
-}
-
-// ruleAt returns the rule that a place in the profile belongs to, or nil.
-func (v *profileView) ruleAt(at schema.Position, lines []int) *ruleView {
-	i, exact := slices.BinarySearch(lines, at.Line)
-	if !exact {
-		i--
-	}
-	if at.File != v.File || i < 0 {
-		return nil
-	}
-	return &v.Rules[i]
-}
-
-func (v *profileView) count(e *project.Export, lines []int) {
-	for _, trace := range e.Traces {
-		for _, step := range trace.Steps {
-			if step.Winner == nil || v.ruleAt(step.Winner.Position, lines) == nil {
-				continue
-			}
-			v.ruleAt(step.Winner.Position, lines).Won++
-			for _, loser := range step.Shadowed {
-				if rule := v.ruleAt(loser.Position, lines); rule != nil {
-					rule.Lost++
-				}
-			}
-		}
-	}
-}
-
-// place gives each finding to its rule, errors first.
-func (v *profileView) place(findings []schema.Finding, lines []int) {
-	slices.SortStableFunc(findings, func(a, b schema.Finding) int { return cmp.Compare(a.Severity, b.Severity) })
-	for _, f := range findings {
-		list := &v.Findings
-		if rule := v.ruleAt(f.Position, lines); rule != nil {
-			list = &rule.Findings
-		}
-		if f.File == v.File && len(*list) < maxFindingsShown && !slices.Contains(*list, f) {
-			*list = append(*list, f)
-		}
-	}
 }

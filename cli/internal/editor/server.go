@@ -1,5 +1,5 @@
-// Package editor serves the browser editor. The page keeps a list of edits, and
-// each request applies them to the files as they are on disk.
+// Package editor serves the browser editor. The page owns the draft, which is a list of edits for each file.
+// Every request brings all of it, and the server applies it to the files as they are on disk.
 package editor
 
 import (
