@@ -55,6 +55,24 @@ func Python(t testing.TB, script string, args ...string) string {
 	return run(t, cmd, script)
 }
 
+// clients has the variable and the engine of each program that [Client] knows.
+var clients = map[string]struct{ variable, engine string }{
+	"duckdb":  {variable: "TYPEJIG_TEST_DUCKDB", engine: "duckdb"},
+	"psql":    {variable: "TYPEJIG_TEST_PSQL", engine: "postgres"},
+	"mysql":   {variable: "TYPEJIG_TEST_MYSQL_CLIENT", engine: "mysql"},
+	"python3": {variable: "TYPEJIG_TEST_PYICEBERG", engine: "pyiceberg"},
+}
+
+// Client returns the path of duckdb, psql, mysql, or a python3 that has pyarrow and pyiceberg.
+func Client(t testing.TB, program string) string {
+	t.Helper()
+	client, known := clients[program]
+	if !known {
+		t.Fatalf("no engine has the client %s", program)
+	}
+	return lookup(t, client.variable, client.engine)
+}
+
 // Shared returns the absolute path of rel in the folder "shared" beside the
 // checkout. It skips the test if there is no such file.
 func Shared(t testing.TB, rel string) string {
