@@ -141,10 +141,13 @@ var varying = map[string]*regexp.Regexp{
 	"CURSOR":   regexp.MustCompile(`"position": "[^"]+"`),
 }
 
-// loosely blanks what is [varying] in an output.
+// estimate is a server's guess at a table's rows, which it updates in the background and may not have yet.
+var estimate = regexp.MustCompile(`, about [\d,]+ rows?`)
+
+// loosely blanks what an output may not have again.
 func loosely(output string) string {
 	for blank, pattern := range varying {
 		output = pattern.ReplaceAllString(output, blank)
 	}
-	return output
+	return estimate.ReplaceAllString(output, "")
 }
