@@ -86,7 +86,8 @@ func (s *shell) realURL(shown string) string {
 	return db.real.URL
 }
 
-var lineEnd = regexp.MustCompile(`(?m) +$`)
+// lineEnd is what a terminal does not show, such as the carriage returns of a CSV file.
+var lineEnd = regexp.MustCompile(`(?m)[ \r]+$`)
 
 // asShown puts the page's addresses into an output, and makes its paths relative.
 func (s *shell) asShown(output string) string {
