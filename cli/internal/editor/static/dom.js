@@ -1,38 +1,95 @@
-// h makes an element. Children that are not nodes become text, so no name is ever read as HTML.
-export function h(tag, properties = {}, ...children) {
-  const [name, ...classes] = tag.split(".");
-  const element = document.createElement(name);
-  element.className = classes.join(" ");
-  for (const [key, value] of Object.entries(properties)) {
-    if (value === undefined) continue;
-    if (key.includes("-") || key === "list") element.setAttribute(key, value);
-    else element[key] = value;
-  }
-  element.append(...children.flat(9).filter((child) => child || child === 0));
-  return element;
-}
+// The views describe the page, and render changes the elements to match. An element that is still wanted is never
+// replaced, so it keeps the focus, the caret, and a click that has begun on it.
 
-// redraw replaces what the elements hold, and keeps the focus and what is being typed.
-export function redraw(contents) {
-  const { id, value, selectionStart, selectionEnd, dataset } = document.activeElement;
-  redraw.busy = true; // removing a focused input fires its change
-  for (const [where, children] of Object.entries(contents)) {
-    document.getElementById(where).replaceChildren(...h("div", {}, children).childNodes);
-  }
-  redraw.busy = false;
-  const active = id && document.getElementById(id);
-  if (!active) return;
-  active.focus({ preventScroll: true });
-  if (selectionStart == null) return;
-  if (dataset.typed) Object.assign(active, { value }).dataset.typed = "yes";
-  active.setSelectionRange(selectionStart, selectionEnd);
+// h describes an element, such as "td.count". Children that are not descriptions become text, so no name is ever
+// read as HTML. Siblings that come and go need a key or an id.
+export function h(selector, properties = {}, ...children) {
+  return { selector, properties, children };
 }
-
-export const asList = (value) => (value == null ? [] : [value].flat());
 
 export const button = (id, label, onclick, more = {}) => h("button", { id, onclick, type: "button", ...more }, label);
 
-export const findingsList = (findings, withColumn = true) =>
-  asList(findings).map((f) =>
-    h(`p.finding.${f.severity}`, {}, h("b", {}, f.code || f.severity), " ",
-      withColumn && f.column && `${f.column}: `, f.message, f.fix && `; ${f.fix}`));
+// removeButton ignores the second half of a double click, which would hit the item that has moved up.
+export const removeButton = (id, label, remove) =>
+  button(id, "×", (event) => event.detail > 1 || remove(), { "aria-label": label, title: label });
+
+export const badge = (kind, text, title) => h(`span.badge.${kind}`, { title }, text);
+
+export const headings = (titles) => h("thead", {}, h("tr", {}, titles.map((title) => h("th", {}, title))));
+
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+export const focusOn = (id) => document.getElementById(id)?.focus();
+
+// drawn has the key and the properties that each node was last given.
+const drawn = new WeakMap();
+
+export function render(parent, children) {
+  const wanted = keyed(children);
+  const kept = new Map();
+  for (const node of [...parent.childNodes]) {
+    const key = drawn.get(node)?.key;
+    if (wanted.has(key)) kept.set(key, node);
+    else node.remove();
+  }
+  let next = parent.firstChild;
+  for (const [key, child] of wanted) {
+    const node = kept.get(key) ?? create(child);
+    update(node, key, child);
+    if (node === next) next = node.nextSibling;
+    else parent.insertBefore(node, next);
+  }
+}
+
+function keyed(children) {
+  const wanted = new Map();
+  const seen = new Map();
+  for (const child of [children].flat(Infinity)) {
+    if (!child && child !== 0) continue;
+    const name = child.selector ? `${child.selector} ${child.properties.key ?? child.properties.id}` : "text";
+    seen.set(name, (seen.get(name) ?? 0) + 1);
+    wanted.set(`${name} ${seen.get(name)}`, child);
+  }
+  return wanted;
+}
+
+function create({ selector }) {
+  if (!selector) return document.createTextNode("");
+  const [tag, ...classes] = selector.split(".");
+  const element = document.createElement(tag);
+  element.classList.add(...classes);
+  return element;
+}
+
+function update(node, key, child) {
+  if (!child.selector) {
+    if (node.data !== String(child)) node.data = child;
+    drawn.set(node, { key });
+    return;
+  }
+  const before = drawn.get(node)?.properties ?? {};
+  render(node, child.children); // a select needs its options before its value
+  for (const name of Object.keys({ ...before, ...child.properties })) {
+    setProperty(node, name, child.properties[name], before[name]);
+  }
+  drawn.set(node, { key, properties: child.properties });
+}
+
+const booleanAttributes = ["disabled", "readonly"];
+
+function setProperty(element, name, value, before) {
+  const userCanChange = name === "checked" || (name === "value" && element.tagName !== "OPTION");
+  if (userCanChange) {
+    if (element[name] !== value) element[name] = value;
+  } else if (name === "key" || value === before) {
+    return;
+  } else if (name.startsWith("on")) {
+    element[name] = value;
+  } else if (booleanAttributes.includes(name)) {
+    element.toggleAttribute(name, Boolean(value));
+  } else if (value == null) {
+    element.removeAttribute(name);
+  } else {
+    element.setAttribute(name, value);
+  }
+}

@@ -1,72 +1,103 @@
-import { asList, button, findingsList, h } from "./dom.js";
-import { attributes, faultsRow, field, profileList } from "./fields.js";
-import { openProfile } from "./profile.js";
-import { PROJECT, edit, redisplay, show, state } from "./store.js";
+// The page of an export. Its settings stand in the project file, in layers: those that it shares with other tables
+// of its entry, broadest first, and then its own.
+import { edit } from "./actions.js";
+import { button, h, removeButton } from "./dom.js";
+import { PROJECT } from "./draft.js";
+import { attributes, field, profileList } from "./fields.js";
+import { findingsList, hint } from "./findings.js";
+import { preview } from "./preview.js";
+import { addedColumns } from "./records.js";
+import { Spot } from "./spot.js";
+import { redraw, state } from "./state.js";
+import { summary } from "./text.js";
+import { asList, asMapping, at } from "./tree.js";
 
-const columnsPerPage = 200;
-
-export function exportEditor() {
-  const { name, source, path, profiles, inherited } = state.page.export;
-  const names = asList(profiles ?? inherited ?? state.page.defaults);
+export function exportPage(e) {
+  const heading = h("h1", {}, e.name, h("small", {}, e.source, e.table && ` → ${e.table}`));
+  const project = Spot.top(PROJECT, {}, [...asList(e.findings), ...asList(state.page.faults)]);
+  const remedy = (finding) => removal(project, finding);
+  if (state.page.exports.find((item) => item.name === e.name).unlisted) {
+    return [heading, findingsList(e.findings, { remedy }),
+      hint("This stands for an entry of the project file, not for a table. Mend the cause, and press Reload.")];
+  }
+  const layers = [...asList(e.shared), e.path].map((path) => project.reach(path, state.page.entry_schema));
+  const layer = layers.at(state.view.layer) ?? layers.at(-1);
+  const others = layers.filter((other) => other !== layer);
+  const titleOf = (other) => layerTitle(other, layers);
+  // alsoSet shows what the other layers say at a path.
+  const alsoSet = (pick) => others.map((other) => {
+    const value = pick(asMapping(other.value));
+    return Object.keys(asMapping(value)).length > 0 && h("small.shared", {}, `For ${titleOf(other)}: ${summary(value)}`);
+  });
   return [
-    h("h1", {}, name, h("small", {}, source)),
+    heading,
     h("div.form", {},
-      h("span", {}, "Profiles"),
-      h("div.line", {},
-        profileList({ file: PROJECT, path: [...path, "profiles"], names, label: "profiles", open: openProfile }),
-        profiles == null
-          ? h("small", {}, inherited ? "as for the entry's other tables" : "the project's defaults")
-          : button("use-defaults", "Use the defaults", () => edit(PROJECT, { path: [...path, "profiles"], value: null })),
-        state.page.required && h("small", {}, `then, required: ${asList(state.page.required).join(", ")}`))),
-    preview(true),
+      layers.length > 1 && [h("span", { key: "layer" }, "Edit for"), layerChoice(layers, layer)],
+      h("span", {}, "Profiles"), profiles(project, layers, layer),
+      h("span", {}, "Settings"), h("div", { key: "settings" },
+        attributes(new Spot({ ...layer, label: "settings" }), { except: ["profiles", "columns", "add"] }),
+        alsoSet(({ profiles, columns, tables, identity, feed, ...settings }) => settings)),
+      h("span", {}, "Added"), addedColumns(layer.under("add"), [])),
+    preview({
+      remedy,
+      override: (name) => [override(layer.under("columns").under(name, name)), alsoSet((one) => at(one, ["columns", name]))],
+      strays: strays(layer.under("columns"), e),
+    }),
   ];
 }
 
-// preview shows the columns from source to target, and the SQL.
-export function preview(withOverrides) {
-  const { export: e, exports, targets, target } = state.page;
-  if (!e) return null;
-  const [columns, findings] = [asList(e.columns), asList(e.findings)];
-  const most = state.open.has(`all ${e.name}`) ? columns.length : columnsPerPage;
-  const picker = (id, options, value, key) =>
-    h("select", { id, "aria-label": id, onchange: (event) => show({ [key]: event.target.value }) },
-      options.map((option) => h("option", { value: option, selected: option === value }, option)));
-  const titles = ["Source column", "", "Effective column", "", `In ${target}`, "Decided by", withOverrides && "Override"].filter((title) => title !== false);
-  return [
-    h("h2", {}, withOverrides ? "Columns" : ["Preview of", picker("Export", exports.map((item) => item.name), e.name, "export")],
-      h("span.right", {}, "Target", picker("Target", targets, target, "target"))),
-    findingsList(findings.filter((f) => !columns.some((c) => c.source === f.column))),
-    h("table.columns", {},
-      h("thead", {}, h("tr", {}, titles.map((title) => h("th", {}, title)))),
-      h("tbody", {}, columns.slice(0, most).map((c) => {
-        const faults = findings.filter((f) => f.column === c.source);
-        return [h("tr", {}, columnCells(c), withOverrides && h("td", {}, c.added ? h("small", {}, "added") : override(e, c, faults))), faultsRow(faults, titles.length, false)];
-      }))),
-    most < columns.length && button("all-columns", `Show all ${columns.length} columns`, () => redisplay(state.open.add(`all ${e.name}`))),
-    h("h2.tabs", {}, [["ddl", "DDL"], ["load", "Load SQL"]].map(([sql, label]) =>
-      button(`tab-${sql}`, label, () => redisplay((state.sql = sql)), { "aria-pressed": state.sql === sql }))),
-    h("pre", { id: "sql", tabIndex: 0 }, e[state.sql]),
-  ];
+function layerTitle(layer, layers) {
+  if (layer === layers.at(-1)) return "this table alone";
+  return layer === layers[0] ? "every table of the entry" : `every table called ${layer.key}`;
 }
 
-function columnCells(c) {
-  const rules = Object.entries(Object.groupBy(Object.keys(c.decided_by ?? {}), (key) => c.decided_by[key]));
-  const fidelity = c.fidelity !== "exact" && h("small", {}, c.fidelity);
-  return [
-    h("td", {}, h("b", {}, c.source), h("code", {}, c.source_type)), h("td.arrow", {}, "→"),
-    c.name ? h("td", {}, h("b", {}, c.name), h("code", {}, c.type, !c.nullable && " not null"), fidelity) : h("td.dropped", {}, "dropped"),
-    h("td.arrow", {}, c.target.status && "→"),
-    h("td", { title: c.target.note }, h("code", {}, c.target.target_type), c.target.status && c.target.status !== "ok" && h(`span.badge.${c.target.status}`, {}, c.target.status)),
-    h("td.rule", {}, rules.length ? rules.map(([rule, keys]) => h("span", { title: keys.join(", ") }, rule)) : h("small", {}, "source")),
-  ];
+function layerChoice(layers, layer) {
+  const onchange = ({ target }) => {
+    state.view.layer = Number(target.value);
+    redraw();
+  };
+  return h("select.layer", { id: "layer", "aria-label": "Edit for", value: String(layers.indexOf(layer)), onchange },
+    layers.map((one, i) => h("option", { value: i }, layerTitle(one, layers))));
 }
 
-function override(e, c, faults) {
-  const schema = state.page.schema.properties.rules.properties.target;
-  const path = [...e.path, "columns", c.source];
-  const always = ["rename", "type"];
+function profiles(project, layers, layer) {
+  const own = layer.under("profiles", "profiles");
+  const broader = layers.slice(0, layers.indexOf(layer)).findLast((one) => one.under("profiles").value != null);
+  const isFeed = at(layers[0].value, ["feed"]) != null;
+  let fallback = { names: at(project.value, ["default_profiles"]), title: "the project's defaults" };
+  if (broader) {
+    fallback = { names: broader.under("profiles").value, title: `those for ${layerTitle(broader, layers)}` };
+  } else if (isFeed) {
+    fallback = { names: [], title: "none, as a feed takes no defaults" };
+  }
+  const required = asList(state.page.required);
   return h("div.line", {},
-    always.map((key) => field({ file: PROJECT, path: [...path, key], value: c.override?.[key], schema: schema.properties[key], label: `${c.source} ${key}`, placeholder: key, faults })),
-    attributes({ file: PROJECT, path, values: c.override, label: c.source, faults, except: always,
-      schema: { ...schema, properties: { ...schema.properties, reason: { type: ["string"], description: "Why a required profile's drop or redact is undone." } } } }));
+    profileList(own, asList(own.value ?? fallback.names), []),
+    own.value == null && h("small", {}, fallback.title),
+    own.value != null && !own.isLocked && button("use-fallback", `Use ${fallback.title}`, () => own.set(null)),
+    required.length > 0 && h("small.required", {}, `then, required: ${required.join(", ")}`));
+}
+
+function override(spot) {
+  const always = ["rename", "type"];
+  return h("div.line", {}, always.map((key) => field(spot.under(key), key)), attributes(spot, { except: always }));
+}
+
+// strays lists the overrides that name no column of this export.
+function strays(columns, e) {
+  const known = new Set(asList(e.columns).filter((c) => !c.added).map((c) => c.source));
+  const names = Object.keys(asMapping(columns.value)).filter((name) => !known.has(name));
+  return names.map((name) => columns.under(name)).map((spot) => h("p.hint", { key: spot.id },
+    h("b", {}, spot.key), ` is no column here, and has the override ${summary(spot.value ?? {})} `,
+    !spot.isLocked && removeButton(`remove ${spot.id}`, `Remove the override of ${spot.key}`, () => spot.set(null))));
+}
+
+// removal returns a button for a finding about the settings of a table or a column that is not there.
+function removal(project, { code, field: pointer = "" }) {
+  const [, top, index, ...keys] = pointer.split("/").map((part) => part.replaceAll("~1", "/").replaceAll("~0", "~"));
+  const parent = { unknown_table: "tables", unknown_column: "columns" }[code];
+  const path = [top, Number(index), ...keys];
+  const isRemovable = parent && top === "exports" && keys.at(-2) === parent && at(project.value, path) !== undefined;
+  if (!isRemovable || project.isLocked) return null;
+  return button(`drop ${pointer}`, `Remove the settings of ${keys.at(-1)}`, () => edit(PROJECT, { path, value: null }));
 }

@@ -1,94 +1,119 @@
-import { asList, button, findingsList, h, redraw } from "./dom.js";
-import { edit, redisplay, state } from "./store.js";
+// The boxes that edit a file's values.
+import { openProfile, type } from "./actions.js";
+import { button, focusOn, h, removeButton } from "./dom.js";
+import { seal } from "./draft.js";
+import { picker } from "./picker.js";
+import { redraw, state } from "./state.js";
+import { parsed, spelled } from "./text.js";
+import { asMapping, same } from "./tree.js";
 
-const typingPause = 350;
+const choices = new Map([
+  ["on_misfit", ["fail", "set_null", "nearest", "quarantine"]],
+  ["match_on", ["source", "effective"]],
+  ["severity", ["error", "warning"]],
+]);
 
-// The field that each sort of finding is about.
-const blamed = {
-  bad_mask: "mask", bad_zone: "time_zone", bad_locale: "locale", bad_expression: "when", bad_template: "rename", duplicate_name: "rename",
-  bad_type: "type", dialect_type: "type", no_conversion: "type", missing_mask: "type", scale_above_precision: "scale",
-  misfit_on_key: "on_misfit", lossy: "on_misfit", drop_lost: "drop", bad_pattern: "name",
-};
-
-// Items are separated by commas; one that holds a comma, or is empty, stands in quotes.
-const joinList = (items) => items.map((item) => (/,|^$|^["\s]|\s$/.test(item) ? JSON.stringify(item) : item)).join(", ");
-const splitList = (text) =>
-  [...text.matchAll(/"((?:[^"\\]|\\.)*)"|[^,\s][^,]*/g)].map(([bare, quoted]) => quoted?.replace(/\\(.)/g, "$1") ?? bare.trim());
-
-function parse(text, schema) {
-  if (text === "") return null;
-  if (schema.type.includes("array")) {
-    const items = splitList(text);
-    return items.length === 1 ? items[0] : items;
-  }
-  if (schema.type[0] === "boolean") return text === "true";
-  return schema.type[0] === "integer" && /^-?\d{1,15}$/.test(text) ? Number(text) : text;
+// field edits a value, or a list of them. An empty box removes the key.
+export function field(spot, placeholder) {
+  const typing = state.typing?.id === spot.id ? state.typing : null;
+  const isRefused = same(typing?.refused?.path, spot.path);
+  const common = {
+    id: spot.id,
+    value: typing?.text ?? spelled(spot.value, spot.schema),
+    title: spot.schema.description,
+    "aria-label": spot.label,
+    "aria-describedby": "help",
+    "aria-invalid": spot.isFaulty || isRefused,
+  };
+  const options = spot.schema.type[0] === "boolean" ? ["true", "false"] : choices.get(spot.key);
+  return options ? choice(spot, options, common) : box(spot, { ...common, placeholder });
 }
 
-export const idOf = (file, path) => encodeURIComponent(JSON.stringify([file, ...path]));
+function choice(spot, options, properties) {
+  const onchange = ({ target }) => {
+    state.view.opened.add(spot.id);
+    spot.set(parsed(target.value, spot.schema));
+  };
+  const all = [...new Set(["", ...options, properties.value])];
+  return h("select", { ...properties, onchange, disabled: spot.isLocked },
+    all.map((value) => h("option", { key: value, value }, value || "–")));
+}
 
-// field edits one value of a file. An empty one is removed.
-export function field({ file, path, value, schema, label, placeholder, faults = [], disabled }) {
-  const key = path.at(-1);
-  let shown = schema.type.includes("array") ? joinList(asList(value)) : value ?? "";
-  let timer;
-  const commit = ({ target }) => {
-    clearTimeout(timer);
-    if (redraw.busy || target.value === shown) return;
-    shown = target.value;
-    state.added.add(target.id);
-    edit(file, { path, value: parse(shown, schema) });
+function box(spot, properties) {
+  const oninput = ({ target }) => {
+    const wasList = state.typing?.id === spot.id ? state.typing.wasList : Array.isArray(spot.value);
+    state.typing = { id: spot.id, text: target.value, wasList };
+    state.view.opened.add(spot.id);
+    type(spot.file, { path: spot.path, value: parsed(target.value, spot.schema, wasList) });
   };
-  const common = {
-    id: idOf(file, path), disabled, onchange: commit, title: schema.description, "aria-label": label ?? key, "aria-describedby": "help",
-    "aria-invalid": faults.some((f) => f.severity === "error" && (blamed[f.code] === key || f.message.startsWith(key + " "))),
-  };
-  const choices = schema.type[0] === "boolean" ? ["true", "false"] : key === "on_misfit" ? ["fail", "set_null", "nearest", "quarantine"] : null;
-  if (choices) return h("select", common, ["", ...choices].map((c) => h("option", { value: c, selected: c === shown.toLowerCase() }, c || "–")));
-  const oninput = (event) => {
-    event.target.dataset.typed = "yes";
-    clearTimeout(timer);
-    timer = setTimeout(() => commit(event), typingPause);
-  };
-  return h("input", { ...common, value: shown, placeholder, oninput, spellcheck: false, autocomplete: "off" });
+  const common = { ...properties, oninput, onblur, readonly: spot.isLocked, spellcheck: false, autocomplete: "off" };
+  // An input would join the lines.
+  const hasLines = /[\r\n]/.test(properties.value) || document.getElementById(spot.id)?.tagName === "TEXTAREA";
+  return hasLines ? h("textarea", { ...common, rows: properties.value.split("\n").length }) : h("input", common);
+}
+
+function onblur({ target }) {
+  if (document.activeElement === target || state.typing?.id !== target.id) return; // only the window has lost the focus
+  state.typing = null;
+  seal();
+  queueMicrotask(redraw); // a box also blurs when a drawing removes it
 }
 
 // attributes shows the keys of a mapping that are set, and offers the others.
-export function attributes({ file, path, values, schema, label, faults, disabled, except = [] }) {
-  const keys = Object.keys(schema.properties).filter((key) => !except.includes(key)).sort((a, b) => (b === "type") - (a === "type"));
-  const isShown = (key) => values?.[key] != null || state.added.has(idOf(file, [...path, key]));
-  const add = ({ target }) => {
-    if (!target.value) return;
-    const id = idOf(file, [...path, target.value]);
-    state.added.add(id);
-    redisplay();
-    document.getElementById(id).focus();
-  };
+export function attributes(spot, { except = [], only = Object.keys(spot.schema.properties) } = {}) {
+  const keys = only.filter((key) => !except.includes(key)).sort((a, b) => (b === "type") - (a === "type"));
+  const all = keys.flatMap((key) => leavesOf(spot.under(key)));
+  const isShown = ({ leaf }) => leaf.value != null || state.view.opened.has(leaf.id);
+  const offered = all.filter((one) => !isShown(one)).map(({ name, leaf }) => ({
+    name,
+    help: leaf.schema.description,
+    pick() {
+      state.view.opened.add(leaf.id);
+      redraw();
+      focusOn(leaf.id);
+    },
+  }));
   return h("div.attributes", {},
-    keys.filter(isShown).map((key) =>
-      h("label", {}, h("span", {}, key),
-        field({ file, path: [...path, key], value: values?.[key], schema: schema.properties[key], label: `${label} ${key}`, faults, disabled }))),
-    !disabled && h("select.add", { id: idOf(file, path), onchange: add, "aria-label": `Add to ${label}`, title: schema.description },
-      h("option", { value: "" }, "+ add"),
-      keys.filter((key) => !isShown(key)).map((key) => h("option", { title: schema.properties[key].description }, key))));
+    all.filter(isShown).map(({ name, leaf }) => h("label", { key: name }, h("span", {}, name), field(leaf))),
+    !spot.isLocked && picker(`add ${spot.id}`, "+ add", `Add to ${spot.label}`, offered));
 }
 
-// profileList edits an ordered list of profiles' names.
-export function profileList({ file, path, names, label, open, disabled }) {
-  const id = idOf(file, path);
-  const set = (value) => edit(file, { path, value });
-  return h("div.chips", { role: "group", "aria-label": label },
-    names.map((name, i) =>
-      h("span.chip", {},
-        button(`${id}-open-${name}`, name, () => open(name), { title: "Open this profile" }),
-        !disabled && [
-          i > 0 && button(`${id}-earlier-${name}`, "←", () => set(names.with(i - 1, name).with(i, names[i - 1])), { "aria-label": `Apply ${name} earlier` }),
-          button(`${id}-detach-${name}`, "×", () => set(names.toSpliced(i, 1)), { "aria-label": `Detach ${name}` }),
-        ])),
-    !disabled && h("select.add", { id, "aria-label": `Attach to ${label}`, onchange: ({ target }) => target.value && set([...names, target.value]) },
-      h("option", { value: "" }, "+ attach"),
-      state.page.profiles.filter((name) => !names.includes(name) && name !== file).map((name) => h("option", {}, name))));
+// leavesOf returns a key's one field, or for sql_type one for each target.
+function leavesOf(spot) {
+  if (!spot.schema.additionalProperties) return [{ name: spot.key, leaf: spot }];
+  const targets = new Set([...state.page.targets, ...Object.keys(asMapping(spot.value))]);
+  return [...targets].map((target) => {
+    const leaf = spot.under(target);
+    leaf.schema = { ...leaf.schema, description: spot.schema.description };
+    return { name: `${spot.key} ${target}`, leaf };
+  });
 }
 
-export const faultsRow = (findings, columns, withColumn) =>
-  findings.length > 0 && h("tr.faults", {}, h("td"), h("td", { colSpan: columns - 1 }, findingsList(findings, withColumn)));
+// profileList edits an ordered list of profiles. None is what the key becomes when the last is detached.
+export function profileList(spot, names, none = null) {
+  const set = (list) => spot.set(list.length > 0 ? list : none);
+  const chip = (name, i) => h("span.chip", { key: name },
+    button(`open ${spot.id} ${name}`, name, () => openProfile(name), { title: "Open this profile" }),
+    !spot.isLocked && [
+      i > 0 && button(`earlier ${spot.id} ${name}`, "←", () => set(names.with(i - 1, name).with(i, names[i - 1])),
+        { "aria-label": `Apply ${name} earlier` }),
+      removeButton(`detach ${spot.id} ${name}`, `Detach ${name}`, () => set(names.toSpliced(i, 1))),
+    ]);
+  const offered = state.page.profiles
+    .filter((name) => !names.includes(name) && name !== spot.file)
+    .map((name) => ({ name, pick: () => set([...names, name]) }));
+  return h("div.chips", { role: "group", "aria-label": spot.label, "aria-invalid": spot.isFaulty },
+    names.map(chip),
+    !spot.isLocked && picker(`attach ${spot.id}`, "+ attach", `Attach to ${spot.label}`, offered));
+}
+
+// nameBox takes a name, which Enter hands to use. It is emptied if use returns true.
+export function nameBox(id, use, properties) {
+  const onkeydown = ({ key, target }) => {
+    if (key !== "Enter" || !use(target.value.trim())) return;
+    state.texts.delete(id);
+    redraw();
+  };
+  const oninput = ({ target }) => state.texts.set(id, target.value);
+  return h("input.name", { id, value: state.texts.get(id) ?? "", oninput, onkeydown, "data-plain": "", ...properties });
+}

@@ -1,65 +1,133 @@
-import { asList, button, findingsList, h } from "./dom.js";
-import { attributes, faultsRow, field, profileList } from "./fields.js";
-import { edit, say, show, state } from "./store.js";
+// The page of a profile.
+import { createProfile, go } from "./actions.js";
+import { badge, button, counted, h } from "./dom.js";
+import { attributes, field, nameBox, profileList } from "./fields.js";
+import { findingsList, hint } from "./findings.js";
+import { preview } from "./preview.js";
+import { addedColumns, cell, nameCell, recordTable } from "./records.js";
+import { Spot } from "./spot.js";
+import { isEditable, isRestructured, state } from "./state.js";
+import { asList } from "./tree.js";
 
-export const openProfile = (profile) => show({ view: "profile", profile });
+const lists = ["rules", "add", "require", "tests"];
 
-export function createProfile(name, content = {}) {
-  if (!/^[\p{L}\p{N}_][\p{L}\p{N}_-]*$/u.test(name) || state.page.profiles.includes(name)) {
-    return say("Choose a name of letters, digits, - and _ that no profile has.", true);
-  }
-  Object.assign(state, { view: "profile", profile: name });
-  const { description = "", ...rest } = content;
-  for (const [key, value] of Object.entries({ description, ...rest })) edit(name, { path: [key], value });
-}
-
-export function profileEditor() {
-  const { name: file, editable, content, rules, findings } = state.page.profile;
-  const keys = state.page.schema.properties;
-  const disabled = !editable;
-  const copy = ({ key, target }) => key === "Enter" && createProfile(target.value.trim(), content);
+export function profilePage(name) {
+  const answer = state.page.profile?.name === name ? state.page.profile : null;
+  // What the server has said of an item would be shown on another.
+  const results = answer && !isRestructured(name) ? answer : {};
+  const findings = [...asList(results.findings), ...asList(results.rules).flatMap((rule) => asList(rule.findings))];
+  const top = Spot.top(name, state.page.schema, findings);
+  const isOfAnItem = (f) => f.file === answer.file && lists.some((key) => f.field?.startsWith(`/${key}/`));
+  const ofItems = findings.filter(isOfAnItem);
+  const section = (title, note) => h("h2", { key: title }, title, h("small", {}, note));
   return [
-    h("h1", {}, file, h("small", {}, state.page.profile.file, disabled && " (read only)"),
-      h("input.copy", { id: "copy", placeholder: "Copy as…", "aria-label": "Copy under a new name", onkeydown: copy,
-        title: "A profile's name is its file's. Type another and press Enter to make a copy." })),
-    findingsList(findings),
+    h("h1", {}, name,
+      h("small", {}, answer?.file, answer && !isEditable(name) && " (read only)"),
+      nameBox("copy", (copy) => createProfile(copy, name), {
+        placeholder: "Copy as…",
+        "aria-label": "Copy under a new name",
+        title: "A profile's name is its file's. Type another, and press Enter to make a copy.",
+      })),
     h("div.form", {},
-      h("span", {}, "Description"), field({ file, path: ["description"], value: content.description, schema: keys.description, disabled }),
-      h("span", {}, "Includes"), profileList({ file, path: ["include"], names: asList(content.include), label: "includes", open: openProfile, disabled }),
-      h("span", {}, "Scope"), attributes({ file, path: ["scope"], values: content.scope, schema: keys.scope, label: "scope", disabled })),
-    h("h2", {}, "Rules", h("small", {}, "The first that matches a source column wins.")),
-    h("table.rules", {},
-      h("thead", {}, h("tr", {}, ["", "Name", "Match", "", "Target", "Columns", ""].map((title) => h("th", {}, title)))),
-      h("tbody", {}, asList(content.rules).map((rule, i) => ruleRows(file, rule ?? {}, i, rules, disabled)))),
-    editable && button("add-rule", "+ Add a rule", () => {
-      edit(file, { path: ["rules", rules.length], value: { name: `rule-${rules.length + 1}` } });
-    }),
+      h("span", {}, "Description"), field(top.under("description")),
+      h("span", {}, "Includes"), profileList(top.under("include", "includes"), asList(top.under("include").value)),
+      h("span", {}, "Scope"), h("div", { key: "scope" }, attributes(top.under("scope"))),
+      h("span", {}, "Settings"), h("div", { key: "settings" }, settings(top))),
+    findingsList(findings.filter((f) => !isOfAnItem(f))),
+    answer && usage(answer),
+    section("Rules", "The first that matches a column wins."),
+    rules(top.under("rules"), asList(results.rules), ofItems),
+    section("Added columns", "They follow the source's columns in every export."),
+    addedColumns(top.under("add"), ofItems),
+    section("Requirements", "They check the final columns, and change none."),
+    requirements(top.under("require"), asList(results.requirements), ofItems),
+    section("Tests", "They run as you type, and with typejig test."),
+    tests(top.under("tests"), asList(results.tests), ofItems),
+    preview(),
   ];
 }
 
-function ruleRows(file, rule, i, rules, disabled) {
-  const keys = state.page.schema.properties.rules.properties;
-  const path = ["rules", i];
-  const label = `rule ${i + 1}`;
-  const faults = rules[i].findings ?? [];
-  const restructure = (op) => {
-    state.added.clear();
-    edit(file, { path, ...op });
-  };
-  const move = (direction, to, sign) =>
-    button(`${direction}-${i}`, sign, () => {
-      document.getElementById(`${direction}-${to}`).focus(); // so that pressing it again moves the same rule
-      if (to >= 0 && to < rules.length) restructure({ move_to: to });
-    }, { "aria-label": `Move ${label} ${direction}`, disabled: disabled || to < 0 || to >= rules.length });
-  const part = (key) => h("td", {}, attributes({ file, path: [...path, key], values: rule[key], schema: keys[key], label: `${label} ${key}`, disabled,
-    faults: faults.filter((f) => key === "match" ? /pattern|expression|^$/.test(f.code) || /match/.test(f.message) : !/pattern|expression/.test(f.code)) }));
+const settings = (top) =>
+  attributes(new Spot({ ...top, label: "settings" }), { except: ["description", "include", "scope", ...lists] });
+
+function usage({ attached, in_scope, out_of_scope, findings, rules }) {
+  const isError = (f) => f.severity === "error";
+  const isBroken = asList(findings).some(isError) || asList(rules).some((rule) => asList(rule.findings).some(isError));
+  if (attached === 0 && isBroken) return null; // a profile with errors reaches no column
+  if (attached === 0) {
+    return hint("No export uses this profile, so its rules win nothing. Attach it to an export, or make it a default.");
+  }
+  if (in_scope === attached) return null;
+  return hint(`It applies to ${in_scope} of the ${counted(attached, "export")} that use it. `,
+    `One is out of scope: ${out_of_scope}.`);
+}
+
+const rules = (list, results, findings) => recordTable(list, {
+  noun: "rule",
+  titles: ["Name", "Match", "", "Target", "Columns"],
+  cells: (rule, i) => [
+    nameCell(rule, attributes(rule, { except: ["name", "match", "target"] })),
+    cell("Match", attributes(rule.under("match"))),
+    h("td.arrow", {}, "→"),
+    cell("Target", attributes(rule.under("target"))),
+    h("td.count", {}, results[i] ? tally(rule, results[i]) : "…"),
+  ],
+  fresh: (number) => ({ name: `rule-${number}` }),
+  findings,
+});
+
+function tally(rule, { won, lost, unmatched }) {
+  const link = (only, text) => button(`${only} ${rule.id}`, text,
+    () => go({ view: "search", profile: rule.file, only, rule: String(rule.key) }),
+    { class: `link ${only}`, title: "List these columns" });
   return [
-    h("tr", {},
-      h("td.order", {}, move("up", i - 1, "↑"), move("down", i + 1, "↓")),
-      h("td", {}, field({ file, path: [...path, "name"], value: rule.name, schema: keys.name, label: `${label} name`, placeholder: `#${i + 1}`, disabled })),
-      part("match"), h("td.arrow", {}, "→"), part("target"),
-      h("td.count", {}, h("b", {}, `wins ${rules[i].won}`), rules[i].lost > 0 && h("span", {}, `loses ${rules[i].lost}`)),
-      h("td", {}, !disabled && button(`remove-${i}`, "×", () => restructure({ value: null }), { "aria-label": `Remove ${label}` }))),
-    faultsRow(faults, 7),
+    link("won", `wins ${won}`),
+    lost > 0 && link("lost", `loses ${lost}`),
+    asList(unmatched).map((pattern) => h("small.warning", {}, `nothing matches ${pattern}`)),
   ];
 }
+
+const requirements = (list, results, findings) => recordTable(list, {
+  noun: "requirement",
+  titles: ["Name", "Match", "Assertion", "Columns"],
+  cells(item) {
+    const result = results.find(({ requirement }) => requirement === item.value?.name);
+    return [
+      nameCell(item),
+      cell("Match", attributes(item.under("match"))),
+      cell("Assertion", h("div.line", {},
+        field(item.under("assert"), "assert"), attributes(item, { except: ["name", "match", "assert"] }))),
+      h("td.count", {}, result && [
+        h("small", {}, `checks ${result.matched}`),
+        result.failed > 0 && h("small.error", {}, `fails ${result.failed}`),
+        result.waived > 0 && h("small", {}, `waives ${result.waived}`),
+      ]),
+    ];
+  },
+  fresh: (number) => ({ name: `requirement-${number}` }),
+  findings,
+});
+
+const tests = (list, results, findings) => recordTable(list, {
+  noun: "test",
+  titles: ["Name", "Column and what is expected", "Result"],
+  cells: (test, i) => [
+    nameCell(test),
+    cell("", h("div.form", {},
+      ["column", "override", "expect"].map((key) => [h("span", {}, key), h("div", { key }, attributes(test.under(key)))]),
+      h("span", {}, "values"), values(test))),
+    h("td", {}, results[i] && outcome(asList(results[i].failures))),
+  ],
+  fresh: (number) => ({ column: { name: `column_${number}`, type: "string" } }),
+  findings,
+});
+
+const values = (test) => recordTable(test.under("values"), {
+  noun: `${test.label} value`,
+  titles: [""],
+  cells: (value) => cell("", attributes(value)),
+  fresh: () => ({ in: "" }),
+});
+
+const outcome = (failures) =>
+  failures.length === 0 ? badge("safe", "passes") : failures.map((failure) => h("p.finding.error", {}, failure));
