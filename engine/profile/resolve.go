@@ -167,6 +167,7 @@ func (r *resolver) compileOverrides() {
 		report := r.report(override.place(), path)
 		r.checkWaivers(override, report)
 		if l := compileLayer(overrideLabel, override.Target, report); !report.failed {
+			l.written = append(l.written, override.sqlTypeSetting()...)
 			r.overrides[path] = l
 		}
 	}

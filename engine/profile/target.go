@@ -3,6 +3,7 @@ package profile
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -185,6 +186,18 @@ func (t *Target) settings() (settings []Setting) {
 		settings = append(settings, Setting{Key: "tags", Value: "[" + strings.Join(t.Tags, ", ") + "]"})
 	}
 	return settings
+}
+
+// sqlTypeSetting returns sql_type as explain shows it, if it is set.
+func (o Override) sqlTypeSetting() []Setting {
+	var types []string
+	for _, target := range slices.Sorted(maps.Keys(o.SQLType)) {
+		types = append(types, target+": "+o.SQLType[target])
+	}
+	if len(types) == 0 {
+		return nil
+	}
+	return []Setting{{Key: "sql_type", Value: "{" + strings.Join(types, ", ") + "}"}}
 }
 
 // conversion returns base with the attributes that t sets for parsing.

@@ -14,7 +14,7 @@ func Size(p string) int {
 }
 
 // RegexpSize estimates the instructions of a regular expression without
-// compiling it: x{1000} has about 1000. It is at least the length of the text.
+// compiling it: x{1000} has about 2000. It is at least the length of the text.
 func RegexpSize(expression string) int {
 	if len(expression) > MaxSize {
 		return len(expression)

@@ -138,10 +138,8 @@ func Columns(w io.Writer, e *project.Export) {
 		})
 	}
 	Table(w, "  ", rows)
-	for _, trace := range e.Traces {
-		if trace.Mapping == nil && trace.DecidedBy["drop"] != "" {
-			fmt.Fprintln(w, Printable(fmt.Sprintf("  dropped: %s (%s)", trace.Path, trace.DecidedBy["drop"])))
-		}
+	for _, c := range droppedColumns(e) {
+		fmt.Fprintln(w, Printable(fmt.Sprintf("  dropped: %s (%s)", c.Path, c.By)))
 	}
 	for _, plan := range e.Plans {
 		fmt.Fprintln(w)

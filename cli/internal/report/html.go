@@ -18,7 +18,7 @@ var checkPage string
 func CheckHTML(w io.Writer, exports []*project.Export, targets []*dialect.Dialect, coverage *profile.Coverage) error {
 	page, err := template.New("").Funcs(template.FuncMap{
 		"deciders": deciders, "nullability": nullability, "count": Count[int], "read": readPlanOf,
-		"note": noteOnRule,
+		"note": noteOnRule, "dropped": droppedColumns,
 		"planFor": func(e *project.Export, d *dialect.Dialect) *dialect.Plan {
 			if i := slices.IndexFunc(e.Plans, func(p *dialect.Plan) bool { return p.Dialect == d }); i >= 0 {
 				return e.Plans[i]
