@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/txtar"
+
 	"github.com/typejig/typejig/internal/testenv"
 )
 
@@ -38,11 +40,31 @@ func copyRetail(t *testing.T) string {
 	return folder
 }
 
+// TestEditorInABrowser runs the scenarios of testdata/editor. One without files works on examples/retail,
+// and one with a source.sql gets that database as ${DB}.
 func TestEditorInABrowser(t *testing.T) {
-	folder := copyRetail(t)
-	steps := read(t, root, "testdata/editor.js")
-	if faults := testenv.Browser(t, steps, startEditor(t, folder), folder, *screenshots); faults != "" {
-		t.Error(faults)
+	paths, _ := filepath.Glob(filepath.Join(root, "testdata/editor/*.txtar"))
+	for _, path := range paths {
+		t.Run(strings.TrimSuffix(filepath.Base(path), ".txtar"), func(t *testing.T) {
+			scenario := txtar.Parse([]byte(read(t, path)))
+			folder, databaseURL := t.TempDir(), ""
+			if len(scenario.Files) == 0 {
+				folder = copyRetail(t)
+			}
+			for _, file := range scenario.Files {
+				write(t, filepath.Join(folder, file.Name), string(file.Data))
+				if file.Name == "source.sql" {
+					db := testenv.Postgres(t)
+					db.Exec(t, string(file.Data))
+					databaseURL = db.URL
+				}
+			}
+			harness := read(t, root, "testdata/editor/harness.js")
+			faults := testenv.Browser(t, harness, string(scenario.Comment), folder, databaseURL, *screenshots)
+			if faults != "" {
+				t.Error(faults)
+			}
+		})
 	}
 }
 

@@ -15,7 +15,7 @@ export function go(changes) {
 
 // arrive shows the place that the address has.
 export function arrive() {
-  Object.assign(state, { place: placeIn(location.hash), view: newView(), typing: null, picker: null });
+  Object.assign(state, { place: placeIn(location.hash), view: newView(), typing: null, picker: null, status: null });
   document.getElementById("main").scrollTo(0, 0);
   server.preview();
 }
@@ -58,7 +58,6 @@ export function createProfile(name, original) {
   }
   const edited = draft.current().get(original);
   draft.create(name, edited?.base ?? state.files.get(original) ?? { content: null, text: "" }, edited?.steps ?? []);
-  state.status = null;
   openProfile(name);
   return true;
 }
@@ -79,7 +78,7 @@ export const redo = () => canRedo() && returnTo(draft.redo());
 
 function returnTo(hash) {
   const [here, there] = [state.place, placeIn(hash)];
-  const isElsewhere = here.view !== there.view || here[here.view] !== there[here.view];
+  const isElsewhere = ["view", here.view, "list"].some((key) => here[key] !== there[key]);
   state.typing = null;
   if (isElsewhere) go({ ...there, target: here.target });
   changed();

@@ -75,7 +75,8 @@ export function attributes(spot, { except = [], only = Object.keys(spot.schema.p
   }));
   return h("div.attributes", {},
     all.filter(isShown).map(({ name, leaf }) => h("label", { key: name }, h("span", {}, name), field(leaf))),
-    !spot.isLocked && picker(`add ${spot.id}`, "+ add", `Add to ${spot.label}`, offered));
+    !spot.isLocked && offered.length > 0 &&
+      picker(`add ${spot.id}`, all.length === 1 ? `+ ${all[0].name}` : "+ add", `Add to ${spot.label}`, offered));
 }
 
 // leavesOf returns a key's one field, or for sql_type one for each target.

@@ -1,15 +1,22 @@
 // The page of a profile.
-import { createProfile, go } from "./actions.js";
+import { adjust, createProfile } from "./actions.js";
 import { badge, button, counted, h } from "./dom.js";
 import { attributes, field, nameBox, profileList } from "./fields.js";
 import { findingsList, hint } from "./findings.js";
+import { addedColumns, requirements, rules, tests } from "./lists.js";
 import { preview } from "./preview.js";
-import { addedColumns, cell, nameCell, recordTable } from "./records.js";
 import { Spot } from "./spot.js";
 import { isEditable, isRestructured, state } from "./state.js";
 import { asList } from "./tree.js";
 
-const lists = ["rules", "add", "require", "tests"];
+// Each list of a profile has a tab. Results names the part of the server's answer that is about its items.
+const tabs = [
+  { key: "rules", title: "Rules", note: "The first that matches a column wins.", table: rules, results: "rules" },
+  { key: "add", title: "Added columns", note: "They follow the source's columns.", table: addedColumns },
+  { key: "require", title: "Requirements", note: "They check the final columns.", table: requirements, results: "requirements" },
+  { key: "tests", title: "Tests", note: "They run as you type, and with typejig test.", table: tests, results: "tests" },
+];
+const lists = tabs.map(({ key }) => key);
 
 export function profilePage(name) {
   const answer = state.page.profile?.name === name ? state.page.profile : null;
@@ -19,7 +26,13 @@ export function profilePage(name) {
   const top = Spot.top(name, state.page.schema, findings);
   const isOfAnItem = (f) => f.file === answer.file && lists.some((key) => f.field?.startsWith(`/${key}/`));
   const ofItems = findings.filter(isOfAnItem);
-  const section = (title, note) => h("h2", { key: title }, title, h("small", {}, note));
+  const shown = tabs.find(({ key }) => key === state.place.list) ?? tabs[0];
+  const tab = ({ key, title }) => {
+    const count = asList(top.under(key).value).length;
+    const isFaulty = top.under(key).isFaulty || asList(results[key]).some((test) => test.failures?.length > 0);
+    return button(`tab-${key}`, [title, " ", count > 0 && badge(isFaulty ? "error" : "plain", count)],
+      () => adjust({ list: key }), { "aria-pressed": key === shown.key, "aria-label": title });
+  };
   return [
     h("h1", {}, name,
       h("small", {}, answer?.file, answer && !isEditable(name) && " (read only)"),
@@ -34,15 +47,9 @@ export function profilePage(name) {
       h("span", {}, "Scope"), h("div", { key: "scope" }, attributes(top.under("scope"))),
       h("span", {}, "Settings"), h("div", { key: "settings" }, settings(top))),
     findingsList(findings.filter((f) => !isOfAnItem(f))),
-    answer && usage(answer),
-    section("Rules", "The first that matches a column wins."),
-    rules(top.under("rules"), asList(results.rules), ofItems),
-    section("Added columns", "They follow the source's columns in every export."),
-    addedColumns(top.under("add"), ofItems),
-    section("Requirements", "They check the final columns, and change none."),
-    requirements(top.under("require"), asList(results.requirements), ofItems),
-    section("Tests", "They run as you type, and with typejig test."),
-    tests(top.under("tests"), asList(results.tests), ofItems),
+    results === answer && usage(answer, findings),
+    h("h2.tabs", {}, tabs.map(tab), h("small", {}, shown.note)),
+    shown.table(top.under(shown.key), ofItems, asList(results[shown.results])),
     preview(),
   ];
 }
@@ -50,9 +57,8 @@ export function profilePage(name) {
 const settings = (top) =>
   attributes(new Spot({ ...top, label: "settings" }), { except: ["description", "include", "scope", ...lists] });
 
-function usage({ attached, in_scope, out_of_scope, findings, rules }) {
-  const isError = (f) => f.severity === "error";
-  const isBroken = asList(findings).some(isError) || asList(rules).some((rule) => asList(rule.findings).some(isError));
+function usage({ attached, in_scope, out_of_scope }, findings) {
+  const isBroken = findings.some((f) => f.severity === "error");
   if (attached === 0 && isBroken) return null; // a profile with errors reaches no column
   if (attached === 0) {
     return hint("No export uses this profile, so its rules win nothing. Attach it to an export, or make it a default.");
@@ -61,73 +67,3 @@ function usage({ attached, in_scope, out_of_scope, findings, rules }) {
   return hint(`It applies to ${in_scope} of the ${counted(attached, "export")} that use it. `,
     `One is out of scope: ${out_of_scope}.`);
 }
-
-const rules = (list, results, findings) => recordTable(list, {
-  noun: "rule",
-  titles: ["Name", "Match", "", "Target", "Columns"],
-  cells: (rule, i) => [
-    nameCell(rule, attributes(rule, { except: ["name", "match", "target"] })),
-    cell("Match", attributes(rule.under("match"))),
-    h("td.arrow", {}, "→"),
-    cell("Target", attributes(rule.under("target"))),
-    h("td.count", {}, results[i] ? tally(rule, results[i]) : "…"),
-  ],
-  fresh: (number) => ({ name: `rule-${number}` }),
-  findings,
-});
-
-function tally(rule, { won, lost, unmatched }) {
-  const link = (only, text) => button(`${only} ${rule.id}`, text,
-    () => go({ view: "search", profile: rule.file, only, rule: String(rule.key) }),
-    { class: `link ${only}`, title: "List these columns" });
-  return [
-    link("won", `wins ${won}`),
-    lost > 0 && link("lost", `loses ${lost}`),
-    asList(unmatched).map((pattern) => h("small.warning", {}, `nothing matches ${pattern}`)),
-  ];
-}
-
-const requirements = (list, results, findings) => recordTable(list, {
-  noun: "requirement",
-  titles: ["Name", "Match", "Assertion", "Columns"],
-  cells(item) {
-    const result = results.find(({ requirement }) => requirement === item.value?.name);
-    return [
-      nameCell(item),
-      cell("Match", attributes(item.under("match"))),
-      cell("Assertion", h("div.line", {},
-        field(item.under("assert"), "assert"), attributes(item, { except: ["name", "match", "assert"] }))),
-      h("td.count", {}, result && [
-        h("small", {}, `checks ${result.matched}`),
-        result.failed > 0 && h("small.error", {}, `fails ${result.failed}`),
-        result.waived > 0 && h("small", {}, `waives ${result.waived}`),
-      ]),
-    ];
-  },
-  fresh: (number) => ({ name: `requirement-${number}` }),
-  findings,
-});
-
-const tests = (list, results, findings) => recordTable(list, {
-  noun: "test",
-  titles: ["Name", "Column and what is expected", "Result"],
-  cells: (test, i) => [
-    nameCell(test),
-    cell("", h("div.form", {},
-      ["column", "override", "expect"].map((key) => [h("span", {}, key), h("div", { key }, attributes(test.under(key)))]),
-      h("span", {}, "values"), values(test))),
-    h("td", {}, results[i] && outcome(asList(results[i].failures))),
-  ],
-  fresh: (number) => ({ column: { name: `column_${number}`, type: "string" } }),
-  findings,
-});
-
-const values = (test) => recordTable(test.under("values"), {
-  noun: `${test.label} value`,
-  titles: [""],
-  cells: (value) => cell("", attributes(value)),
-  fresh: () => ({ in: "" }),
-});
-
-const outcome = (failures) =>
-  failures.length === 0 ? badge("safe", "passes") : failures.map((failure) => h("p.finding.error", {}, failure));

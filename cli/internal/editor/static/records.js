@@ -1,6 +1,5 @@
-// Lists of mappings: rules, requirements, added columns, tests, and a test's values.
+// The table that edits a list of mappings.
 import { button, focusOn, h, headings, removeButton } from "./dom.js";
-import { attributes, field } from "./fields.js";
 import { findingsRow } from "./findings.js";
 import { asList } from "./tree.js";
 
@@ -38,16 +37,3 @@ function moveButton(list, item, direction) {
   const properties = { "aria-label": `Move ${item.label} ${direction}`, "aria-disabled": !isPossible };
   return button(`${direction} ${item.id}`, direction === "up" ? "↑" : "↓", move, properties);
 }
-
-// cell has a title for narrow screens, where a table has no headings.
-export const cell = (title, ...content) => h("td", { "data-title": title }, content);
-
-export const nameCell = (item, ...more) => cell("Name", field(item.under("name"), `#${item.key + 1}`), more);
-
-export const addedColumns = (list, findings) => recordTable(list, {
-  noun: "column",
-  titles: ["Name", "Value and attributes"],
-  cells: (item) => [nameCell(item), cell("Value and attributes", attributes(item, { except: ["name"] }))],
-  fresh: (number) => ({ name: `_added_${number}` }),
-  findings,
-});

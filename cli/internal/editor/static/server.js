@@ -119,6 +119,8 @@ function withKnownColumns(page) {
   return page;
 }
 
+const refusal = "One edit was not made, and the others are kept.";
+
 // settle brings one file's draft up to date with what the server made of it.
 function settle(name, sent, file) {
   if (file.written) {
@@ -126,7 +128,7 @@ function settle(name, sent, file) {
   } else if (file.refused !== null) {
     const step = sent.steps[file.refused];
     draft.forgetRefused(name, sent, step);
-    notify(`One edit was not made, and the others are kept. ${file.trouble}`);
+    notify(`${refusal} ${file.trouble}`);
     if (state.typing) state.typing.refused = step;
     wanted.preview = true;
   } else if (file.conflict && draft.rebase(name, sent, file)) {
@@ -145,6 +147,7 @@ function report(names, files) {
   if (troubles.length > 0) {
     say(`${written.length > 0 ? `Only ${written.join(", ")} was saved` : "Nothing was saved"}. ${troubles.join("; ")}`, true);
   } else {
+    state.notices = state.notices.filter((text) => text.startsWith(refusal));
     say(draft.isDirty() ? "Saved, but for the edits made since." : "Saved.");
   }
 }

@@ -3,7 +3,12 @@ import * as draft from "./draft.js";
 import { restructures, same } from "./tree.js";
 
 // The place is kept in the address, so that a reload and the Back button find it again.
-const home = { view: "export", profile: "", export: "", column: "", target: "", text: "", only: "", rule: "" };
+const home = {
+  view: "export", target: "",
+  profile: "", list: "",
+  export: "", column: "",
+  text: "", only: "", rule: "", // of a search
+};
 
 export const placeIn = (hash) => ({ ...home, ...Object.fromEntries(new URLSearchParams(hash.slice(1))) });
 
