@@ -2,7 +2,7 @@
 // may use what `tools` returns. The arguments are the scenario, the project's folder, the URL of a database if there
 // is one, and a folder for screenshots if any.
 const assert = require("assert");
-const { execFileSync, execSync, spawn } = require("child_process");
+const { execSync, spawn } = require("child_process");
 const { once } = require("events");
 const fs = require("fs");
 const net = require("net");
@@ -23,7 +23,6 @@ async function relay() {
   await once(server.listen(0, "127.0.0.1"), "listening");
   url.host = `127.0.0.1:${server.address().port}`;
   database.url = url.href;
-  database.run = (sql) => execFileSync(process.env.TYPEJIG_TEST_PSQL, ["-qv", "ON_ERROR_STOP=1", "-c", sql, databaseURL]);
   return database;
 }
 
@@ -95,10 +94,14 @@ async function main() {
     executablePath: execSync("command -v chromium").toString().trim(),
     args: ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"],
   });
-  const page = await browser.newPage({ viewport: { width: 1360, height: 860 }, permissions: ["clipboard-read", "clipboard-write"] });
+  const page = await browser.newPage({
+    viewport: { width: 1360, height: 860 },
+    permissions: ["clipboard-read", "clipboard-write"],
+  });
   page.setDefaultTimeout(30000);
   page.on("pageerror", (error) => console.log("page error:", error.stack));
-  page.on("request", (request) => request.url().startsWith(new URL(url).origin) || console.log("fetched", request.url()));
+  const { origin } = new URL(url);
+  page.on("request", (request) => request.url().startsWith(origin) || console.log("fetched", request.url()));
   page.on("dialog", (dialog) => dialog.accept());
   const given = await tools(page, editor, database);
   await page.goto(url);

@@ -50,7 +50,8 @@ export function type(name, step) {
 
 // createProfile starts an empty profile, or a copy of another with its unsaved edits. It reports whether it did.
 export function createProfile(name, original) {
-  const isTaken = [...state.page.profiles, ...draft.current().keys()].some((n) => n.toLowerCase() === name.toLowerCase());
+  const taken = [...state.page.profiles, ...draft.current().keys()];
+  const isTaken = taken.some((other) => other.toLowerCase() === name.toLowerCase()); // some file systems ignore case
   if (isTaken || !/^[\p{L}\p{N}_][\p{L}\p{N}_-]*$/u.test(name)) {
     say("Choose a name of letters, digits, - and _ that no profile has.", true);
     redraw();

@@ -89,7 +89,10 @@ function travel(from, to) {
 
 // rewrite changes one file in the draft and in all its history, where it rests on a version.
 function rewrite(name, version, rewritten) {
-  const inAll = (all) => (all.get(name)?.base.version === version ? withFile(all, name, rewritten(all.get(name))) : all);
+  const inAll = (all) => {
+    const file = all.get(name);
+    return file?.base.version === version ? withFile(all, name, rewritten(file)) : all;
+  };
   keep(inAll(files));
   const stillDiffer = (moments) => {
     const all = moments.map((moment) => ({ ...moment, files: inAll(moment.files) }));
@@ -127,7 +130,8 @@ export function rebase(name, sent, { version, content, text }) {
   const isUntouched = ({ base, steps }) =>
     steps.flatMap((step) => touched(name, step)).every((path) => same(at(base.content, path), at(content, path)));
   if (sent.base.version === "" || version === "") return false;
-  rewrite(name, sent.base.version, (file) => (isUntouched(file) ? { ...file, base: { version, content, text } } : file));
+  const base = { version, content, text };
+  rewrite(name, sent.base.version, (file) => (isUntouched(file) ? { ...file, base } : file));
   return files.get(name)?.base.version === version;
 }
 

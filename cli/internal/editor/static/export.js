@@ -27,7 +27,8 @@ export function exportPage(e) {
   // alsoSet shows what the other layers say at a path.
   const alsoSet = (pick) => others.map((other) => {
     const value = pick(asMapping(other.value));
-    return Object.keys(asMapping(value)).length > 0 && h("small.shared", {}, `For ${titleOf(other)}: ${summary(value)}`);
+    const isSet = Object.keys(asMapping(value)).length > 0;
+    return isSet && h("small.shared", {}, `For ${titleOf(other)}: ${summary(value)}`);
   });
   return [
     heading,
@@ -40,7 +41,10 @@ export function exportPage(e) {
       h("span", {}, "Added"), addedColumns(layer.under("add"), [])),
     preview({
       remedy,
-      override: (name) => [override(layer.under("columns").under(name, name)), alsoSet((one) => at(one, ["columns", name]))],
+      override: (name) => [
+        override(layer.under("columns").under(name, name)),
+        alsoSet((settings) => at(settings, ["columns", name])),
+      ],
       strays: strays(layer.under("columns"), e),
     }),
   ];

@@ -44,12 +44,14 @@ export function nav() {
   const isFound = (name) => name.toLowerCase().includes(filter.toLowerCase());
   const isListed = (name) => filter !== "" || name === place.profile || !asList(page.builtin).includes(name);
   const exports = asList(page.exports).filter((e) => isFound(e.name));
-  const [changed, refused] = [changedExports().length, asList(page.exports).filter((e) => e.refused).length];
+  const changed = changedExports().length;
+  const refused = asList(page.exports).filter((e) => e.refused).length;
   return [
     link("project", "Project and catalog", place.view === "project", () => actions.go({ view: "project" }),
       changed > 0 && badge("warn", changed, "Exports that differ from the catalog")),
     link("columns", "Find columns", place.view === "search", () => actions.go({ view: "search", text: filter })),
-    refused > 0 && link("refused", `Refused by ${page.target}`, false, () => actions.go({ view: "search", only: "refused" }),
+    refused > 0 && link("refused", `Refused by ${page.target}`, false,
+      () => actions.go({ view: "search", only: "refused" }),
       badge("error", refused, "Exports that the target cannot take")),
     h("input", {
       id: "filter", type: "search", value: filter, oninput, "data-plain": "",
@@ -70,7 +72,8 @@ const profileLink = (name) => link(`profile ${name}`, name,
   draft.current().has(name) && badge("warn", "edited"));
 
 const exportLink = ({ name, severity, refused }) => link(`export ${name}`, name,
-  state.place.view === "export" && (state.place.export || state.page.export?.name) === name, () => actions.openExport(name),
+  state.place.view === "export" && (state.place.export || state.page.export?.name) === name,
+  () => actions.openExport(name),
   severity && badge(severity, refused ? "refused" : severity));
 
 export function notices() {
@@ -84,7 +87,8 @@ export function notices() {
   return [
     state.outage && notice("error", state.outage, edited.map(editsOf)),
     state.page?.fault && notice("error", `The preview shows the saved files: ${state.page.fault}`),
-    [...state.files].filter(isStuck).map(([name, file]) => notice("error", file.trouble, edited.includes(name) && discardOne(name))),
+    [...state.files].filter(isStuck).map(([name, file]) =>
+      notice("error", file.trouble, edited.includes(name) && discardOne(name))),
     edited.filter(isInConflict).map((name) => notice("error",
       `${titleOf(name)} has changed on disk where you have edited it. The page shows the new file. `,
       "To edit it, discard your edits to it.", discardOne(name), editsOf(name))),

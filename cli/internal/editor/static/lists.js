@@ -70,7 +70,8 @@ export const tests = (list, findings, results) => recordTable(list, {
   cells: (test, i) => [
     nameCell(test),
     cell("", h("div.form", {},
-      ["column", "override", "expect"].map((key) => [h("span", {}, key), h("div", { key }, attributes(test.under(key)))]),
+      ["column", "override", "expect"].map((key) =>
+        [h("span", {}, key), h("div", { key }, attributes(test.under(key)))]),
       h("span", {}, "values"), values(test))),
     h("td", {}, results[i] && outcome(asList(results[i].failures))),
   ],

@@ -40,7 +40,9 @@ function list(id, options) {
   // Some browsers give a clicked button no focus, and the list would close before the click.
   const onmousedown = (event) => event.target.id === "picker" || event.preventDefault();
   return h("div.options", { onkeydown, onmousedown },
-    h("input", { id: "picker", value: state.picker.text, oninput, "aria-label": "Find", autocomplete: "off", "data-plain": "" }),
+    h("input", {
+      id: "picker", value: state.picker.text, oninput, "aria-label": "Find", autocomplete: "off", "data-plain": "",
+    }),
     found.map((option) => button(`option ${option.name}`, option.name, () => choose(option), { title: option.help })));
 }
 

@@ -11,6 +11,7 @@ const columnsAtFirst = 200;
 export function preview(editing) {
   const { export: e, exports } = state.page;
   if (!e) return null;
+  const remedy = editing?.remedy;
   const columns = asList(e.columns);
   const findingsOf = Map.groupBy(asList(e.findings), (f) => f.column);
   const names = new Set(columns.map((c) => c.source));
@@ -20,17 +21,18 @@ export function preview(editing) {
     h("tr", { key: c.source, "data-column": c.source, "aria-current": c.source === state.place.column },
       columnCells(c), decidersCell(c),
       editing && h("td.override", {}, c.added ? h("small", {}, "added") : editing.override(c.source))),
-    findingsRow(c.source, titles.length, findingsOf.get(c.source) ?? [], { withColumn: false, remedy: editing?.remedy }),
+    findingsRow(c.source, titles.length, findingsOf.get(c.source) ?? [], { withColumn: false, remedy }),
   ];
   const showAll = () => {
     state.view.showsAllColumns = true;
     redraw();
   };
   return h("section", { key: "preview" },
-    h("h2", {}, editing ? "Columns" : ["Preview of", chooser("Export", "export", exports.map(({ name }) => name), e.name)],
+    h("h2", {},
+      editing ? "Columns" : ["Preview of", chooser("Export", "export", exports.map(({ name }) => name), e.name)],
       targetChooser()),
     notInForce(exports.find(({ name }) => name === e.name)),
-    findingsList(asList(e.findings).filter((f) => !names.has(f.column)), { remedy: editing?.remedy }),
+    findingsList(asList(e.findings).filter((f) => !names.has(f.column)), { remedy }),
     editing?.strays,
     h("table.columns", {}, headings(titles), h("tbody", {}, shown.map(rows))),
     shown.length < columns.length && button("all-columns", `Show all ${columns.length} columns`, showAll),

@@ -13,8 +13,11 @@ import { asList } from "./tree.js";
 const tabs = [
   { key: "rules", title: "Rules", note: "The first that matches a column wins.", table: rules, results: "rules" },
   { key: "add", title: "Added columns", note: "They follow the source's columns.", table: addedColumns },
-  { key: "require", title: "Requirements", note: "They check the final columns.", table: requirements, results: "requirements" },
-  { key: "tests", title: "Tests", note: "They run as you type, and with typejig test.", table: tests, results: "tests" },
+  {
+    key: "require", title: "Requirements", note: "They check the final columns.",
+    table: requirements, results: "requirements",
+  },
+  { key: "tests", title: "Tests", note: "They run as you type.", table: tests, results: "tests" },
 ];
 const lists = tabs.map(({ key }) => key);
 

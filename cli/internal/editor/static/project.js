@@ -39,7 +39,7 @@ function catalog() {
 }
 
 function standing(changed, blocked) {
-  if (blocked.length > 0) return `Errors in ${counted(blocked.length, "export")} keep it from being compared and published.`;
+  if (blocked.length > 0) return `Nothing can be published, because of errors in ${counted(blocked.length, "export")}.`;
   if (state.page.fault || state.outage) return "It cannot be compared until the error below is fixed.";
   return changed.length > 0 ? "Published exports follow it until these changes are published." : "It is up to date.";
 }

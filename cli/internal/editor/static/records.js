@@ -17,11 +17,14 @@ export function recordTable(list, { noun, titles, cells, fresh, findings = [] })
     h("tr", { key: i },
       h("td.order", {}, !list.isLocked && [moveButton(list, item, "up"), moveButton(list, item, "down")]),
       cells(item, i),
-      h("td.remove", {}, !list.isLocked && removeButton(`remove ${item.id}`, `Remove ${item.label}`, () => item.set(null)))),
+      h("td.remove", {},
+        !list.isLocked && removeButton(`remove ${item.id}`, `Remove ${item.label}`, () => item.set(null)))),
     findingsRow(i, titles.length + 2, findings.filter((finding) => item.holds(finding))),
   ];
   return h("div.records", { key: list.id },
-    items.length > 0 && h("table", {}, titles.some(Boolean) && headings(["", ...titles, ""]), h("tbody", {}, items.map(rows))),
+    items.length > 0 && h("table", {},
+      titles.some(Boolean) && headings(["", ...titles, ""]),
+      h("tbody", {}, items.map(rows))),
     !list.isLocked && button(`append ${list.id}`, `+ Add a ${noun}`, add, { class: "add" }));
 }
 

@@ -25,13 +25,18 @@ export function searchPage() {
 
 function kindChooser() {
   const { only, profile, rule } = state.place;
-  const kinds = [["", "All columns"], ["uncovered", "That no rule covers"], ["refused", `That ${state.page.target} refuses`]];
+  const kinds = [
+    ["", "All columns"],
+    ["uncovered", "That no rule covers"],
+    ["refused", `That ${state.page.target} refuses`],
+  ];
   if (rule !== "") {
     const name = `${profile}/${at(contentOf(profile), ["rules", Number(rule), "name"]) ?? `#${Number(rule) + 1}`}`;
     kinds.push(["won", `That ${name} wins`], ["lost", `That ${name} loses`]);
   }
+  const onchange = ({ target }) => adjust({ only: target.value });
   return [
-    h("select", { id: "only", "aria-label": "Which columns", value: only, onchange: ({ target }) => adjust({ only: target.value }) },
+    h("select", { id: "only", "aria-label": "Which columns", value: only, onchange },
       kinds.map(([value, text]) => h("option", { value }, text))),
     rule !== "" && button("back", `Back to ${profile}`, () => openProfile(profile), { class: "link" }),
   ];
@@ -43,8 +48,9 @@ function ignoredChooser(list) {
     state.ignored = ignored.includes(name) ? ignored.filter((other) => other !== name) : [...ignored, name];
     adjust({});
   };
-  return h("p.line", {}, h("small", {}, "Count the rules of"), asList(list.profiles).map((name) => h("label", { key: name },
-    h("input", { type: "checkbox", checked: !ignored.includes(name), onchange: () => toggle(name) }), name)));
+  const checkbox = (name) => h("label", { key: name },
+    h("input", { type: "checkbox", checked: !ignored.includes(name), onchange: () => toggle(name) }), name);
+  return h("p.line", {}, h("small", {}, "Count the rules of"), asList(list.profiles).map(checkbox));
 }
 
 function results({ found, total, fault }) {
@@ -59,7 +65,9 @@ function results({ found, total, fault }) {
   };
   return [
     hint(counted(total, "column")),
-    total > 0 && h("table.columns", {}, headings(["Export", ...columnTitles(), "Decided by", ""]), h("tbody", {}, shown.map(row))),
+    total > 0 && h("table.columns", {},
+      headings(["Export", ...columnTitles(), "Decided by", ""]),
+      h("tbody", {}, shown.map(row))),
     shown.length < total && button("more", `Show more of the other ${total - shown.length}`, showMore),
   ];
 }

@@ -90,8 +90,9 @@ function requestFor({ place, files }) {
 }
 
 async function post(action, request, signal) {
+  const body = JSON.stringify(request);
   try {
-    const reply = await fetch(`api/${action}${location.search}`, { method: "POST", body: JSON.stringify(request), signal });
+    const reply = await fetch(`api/${action}${location.search}`, { method: "POST", body, signal });
     return reply.ok ? { page: await reply.json() } : { failure: (await reply.text()).trim() };
   } catch {
     return { failure: "typejig ui does not answer. If it has stopped, start it again, and open its new address." };
@@ -145,7 +146,8 @@ function report(names, files) {
   const written = names.filter((name) => files.get(name).written).map(titleOf);
   const troubles = names.filter((name) => !files.get(name).written).map((name) => files.get(name).trouble);
   if (troubles.length > 0) {
-    say(`${written.length > 0 ? `Only ${written.join(", ")} was saved` : "Nothing was saved"}. ${troubles.join("; ")}`, true);
+    const outcome = written.length > 0 ? `Only ${written.join(", ")} was saved` : "Nothing was saved";
+    say(`${outcome}. ${troubles.join("; ")}`, true);
   } else {
     state.notices = state.notices.filter((text) => text.startsWith(refusal));
     say(draft.isDirty() ? "Saved, but for the edits made since." : "Saved.");
