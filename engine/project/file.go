@@ -49,7 +49,8 @@ type file struct {
 	// The tables, queries and files to export.
 	Exports []entry `yaml:"exports"`
 
-	At schema.Position
+	At      schema.Position
+	Outline yamlfile.Outline
 	// unsetVariables names those that late keys lack.
 	unsetVariables error
 }

@@ -117,6 +117,7 @@ func (d *Description) resolve(wanted resolution) ([]*Export, error) {
 			}
 		}
 		exports[i].complete(x, slices.Concat(r.result.Findings, found))
+		d.project.placeInherited(r.selected, exports[i].Findings)
 	}
 	d.project.checkTargetTables(exports)
 	return exports, nil

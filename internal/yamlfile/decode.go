@@ -19,6 +19,7 @@ import (
 var (
 	positionType = reflect.TypeFor[schema.Position]()
 	placeType    = reflect.TypeFor[Place]()
+	outlineType  = reflect.TypeFor[Outline]()
 	textType     = reflect.TypeFor[Text]()
 	// splitDecimal is what is left of {type: decimal(18,2)} after its comma.
 	splitDecimal = regexp.MustCompile(`^\d+\)>*$`)
@@ -261,6 +262,8 @@ func (d *decoder) collectFields(from reflect.Value, node *yaml.Node, fields map[
 			value.Set(reflect.ValueOf(schema.Position{File: d.file, Line: node.Line}))
 		case value.Type() == placeType:
 			value.Set(reflect.ValueOf(d.placeOf(node)))
+		case value.Type() == outlineType:
+			value.Set(reflect.ValueOf(Outline{file: d.file, root: node}))
 		case option == "field":
 			value.SetString(d.placeOf(node).Field)
 		case option == "inline":

@@ -34,11 +34,18 @@ func save(ctx context.Context, w *workspace, req request) (*page, error) {
 		}
 		unfit = w.validate(d, req.Target)
 	}
-	if err = w.refresh(ctx, true); err == nil {
-		return w.render(req, d)
+	saved, err := w.renderAfresh(ctx, req, d)
+	if err != nil { // the page must learn what was written, whatever has gone wrong since
+		return &page{Fault: err.Error(), Files: w.viewFiles(d)}, nil
 	}
-	// The page must learn what was written, whatever has gone wrong since.
-	return &page{Fault: err.Error(), Files: w.viewFiles(d)}, nil
+	return saved, nil
+}
+
+func (w *workspace) renderAfresh(ctx context.Context, req request, d draft) (*page, error) {
+	if err := w.refresh(ctx, true); err != nil {
+		return nil, err
+	}
+	return w.render(req, d)
 }
 
 // inWritingOrder puts new profiles first and the project file last, so that no file names one that is not there.
