@@ -37,6 +37,8 @@ type seenContent struct {
 	HasGrown bool `json:"has_grown,omitempty"`
 }
 
+func (c seenContent) hasRows() bool { return c.Stretches[len(c.Stretches)-1].Through > 0 }
+
 // stretch is the lines of a file that one run has exported: those after the last stretch, and up to a line.
 type stretch struct {
 	Run     int   `json:"run"`

@@ -37,7 +37,7 @@ func (n *NewFiles) prepare(ctx context.Context, job *Job, progress *checkpoint) 
 	s, err := n.newSieve(ctx, job.Input, progress.stamp())
 	job.step.newSieve = func() sieve { return s }
 	for _, f := range n.found {
-		if f.isRead && f.grownFrom != "" && f.stretches == nil && !n.All {
+		if f.isRead && f.hasGrown() && f.stretches == nil && !n.All {
 			job.step.mayRepeat = true
 			job.warn("%s has grown, and not by whole lines, so all its rows are exported again", f.Name)
 		}

@@ -67,9 +67,9 @@ type foundFile struct {
 	isNew, isRead bool
 	// stretches are those that earlier runs have exported.
 	stretches []stretch
-	// grownFrom is the checksum of an exported content that it starts with. Unless that ends a line, it has no
-	// stretches.
-	grownFrom string
+	// starts are the exported contents that it starts with and may have grown from, the shortest first.
+	starts []fileStartSum
+	growth growth
 	// lastLine is the greatest that the run has met.
 	lastLine int64
 }
@@ -103,6 +103,7 @@ func FindNewFiles(
 	if err := n.each(ctx, identify); err != nil {
 		return nil, err
 	}
+	n.matchGrown()
 	n.All = n.All || n.base == nil
 	n.choose()
 	return n, nil
@@ -130,7 +131,7 @@ func (n *NewFiles) stat(ctx context.Context, f *foundFile) (err error) {
 func (n *NewFiles) missing() (sums []string) {
 	isThere := map[string]bool{}
 	for _, f := range n.found {
-		isThere[f.SHA256], isThere[f.grownFrom] = true, true
+		isThere[f.SHA256], isThere[f.growth.from.sha256] = true, true
 	}
 	for sum, content := range n.memory.Contents {
 		if !isThere[sum] && !content.HasGrown && content.Size > 0 {
@@ -141,7 +142,7 @@ func (n *NewFiles) missing() (sums []string) {
 	return sums
 }
 
-// identify reads a file that has changed, for its checksum and for any of the missing contents that it has grown from.
+// identify reads a file that has changed, for its checksum and for those of the missing contents that it starts with.
 func (n *NewFiles) identify(ctx context.Context, f *foundFile, missing []string, sizes []int64) error {
 	if f.SHA256 != "" {
 		return nil
@@ -164,11 +165,8 @@ func (n *NewFiles) identify(ctx context.Context, f *foundFile, missing []string,
 	}
 	f.isNew = true
 	for _, start := range starts {
-		if _, isMissing := slices.BinarySearch(missing, start.sha256); !isMissing {
-			continue
-		}
-		if f.grownFrom, f.stretches = start.sha256, nil; start.endsLine {
-			f.stretches = n.memory.Contents[start.sha256].Stretches
+		if _, isMissing := slices.BinarySearch(missing, start.sha256); isMissing {
+			f.starts = append(f.starts, start)
 		}
 	}
 	return nil
@@ -213,7 +211,7 @@ func (n *NewFiles) Copies() (names []string) {
 // Rewritten names the files that have been exported with another content, and are now read whole.
 func (n *NewFiles) Rewritten() (names []string) {
 	for _, f := range n.found {
-		if was := n.memory.Files[f.StoredName]; f.isRead && was.Size > 0 && f.isNew && f.grownFrom == "" {
+		if was := n.memory.Files[f.StoredName]; f.isRead && was.Size > 0 && f.isNew && !f.hasGrown() {
 			names = append(names, f.Name)
 		}
 	}
@@ -223,8 +221,7 @@ func (n *NewFiles) Rewritten() (names []string) {
 // Gone names the files whose rows have been exported from a content that the source no longer has.
 func (n *NewFiles) Gone() (names []string) {
 	for _, sum := range n.missing() {
-		content := n.memory.Contents[sum]
-		if hadRows := content.Stretches[len(content.Stretches)-1].Through > 0; hadRows {
+		if content := n.memory.Contents[sum]; content.hasRows() {
 			names = append(names, content.Name)
 		}
 	}
@@ -276,9 +273,9 @@ func (n *NewFiles) memoryAfter(table schema.Table) ([]byte, error) {
 			m.Runs = n.memory.Runs + 1
 			content.Stretches = append(slices.Clone(f.stretches), stretch{Run: m.Runs, Through: f.lastLine})
 		}
-		if shorter, isKnown := m.Contents[f.grownFrom]; isKnown {
+		if shorter, isKnown := m.Contents[f.growth.from.sha256]; isKnown {
 			shorter.HasGrown = true
-			m.Contents[f.grownFrom] = shorter
+			m.Contents[f.growth.from.sha256] = shorter
 		}
 		m.Contents[f.SHA256] = content
 	}

@@ -180,6 +180,11 @@ func (run *exportRun) warnOfFiles(t *task) {
 		run.warn(t.Name, "the content of %s has been exported under another name or on another day, "+
 			"so it is left out", someOf(copies))
 	}
+	for _, file := range files.Renamed() {
+		run.warn(t.Name, "%s starts with all that %s had, and so is taken to be that file, renamed and grown: "+
+			"only its further lines are exported; if it is another file, put %[2]s back and export with --full-refresh",
+			file.Name, file.Earlier)
+	}
 	if rewritten := files.Rewritten(); len(rewritten) > 0 && !files.All && !files.IsKeyed {
 		run.warn(t.Name, "%s has been exported with another content, and is exported whole: "+
 			"without a key, a row that both have comes twice", someOf(rewritten))
