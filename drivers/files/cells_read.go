@@ -22,6 +22,8 @@ type cellReading struct {
 	places []int
 	// spares are the cells that were taken to be no column, before any of their values had been seen.
 	spares []int
+	// refusal is the error for any row, or nil.
+	refusal error
 
 	mu   sync.Mutex
 	seen tally
@@ -29,6 +31,7 @@ type cellReading struct {
 
 func (f *cellFile) read(ctx context.Context, scan export.Scan, rows *export.Rows) error {
 	r := &cellReading{cellFile: f, places: make([]int, len(scan.Columns))}
+	r.refusal = refusalOfRows(f.in, f.names, f.published)
 	for i, c := range scan.Columns {
 		var isInFile bool
 		if r.places[i], isInFile = f.places[strings.ToLower(c.Column.Name)]; !isInFile {
@@ -57,6 +60,9 @@ func (r *cellReading) fill(p piece, rows *export.Rows) error {
 	rows.From(r.in.Name, r.unit())
 	var spareLine int64
 	appendRow := func(cells []grid.Cell, line int64) error {
+		if r.refusal != nil {
+			return r.refusal
+		}
 		hasValue := func(place int) bool { return place < len(cells) && cells[place].Kind != grid.Empty }
 		if spareLine == 0 && len(r.spares) > 0 && slices.ContainsFunc(r.spares, hasValue) {
 			spareLine = line

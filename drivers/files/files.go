@@ -107,7 +107,7 @@ func each[Item, Result any](
 func (f *Files) newFormat() (format, error) {
 	kind, o := f.inputs[0].Kind, f.options
 	if kind == schema.ParquetSource {
-		return &parquetFormat{}, nil
+		return &parquetFormat{published: o.published}, nil
 	}
 	rules, err := infer.NewRules(o.Locale, o.infers(kind))
 	if err != nil {

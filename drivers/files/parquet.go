@@ -16,12 +16,16 @@ import (
 )
 
 // parquetFormat makes one table of Parquet files, which have their types in them.
-type parquetFormat struct{ columns []schema.Column }
+type parquetFormat struct {
+	published *schema.Table
+	columns   []schema.Column
+}
 
 type parquetFile struct {
 	format *parquetFormat
 	in     *input.Input
 	rows   int64
+	names  []string
 	// own lasts until the file has joined.
 	own []schema.Column
 }
@@ -41,8 +45,8 @@ func (f *parquetFile) join() (own summary, err error) {
 	if err := checkUnits(f.format.columns, f.own); err != nil {
 		return own, err
 	}
-	f.format.columns, own.names = mergeColumns(f.format.columns, f.own)
-	own.rows = f.rows
+	f.format.columns, f.names = mergeColumns(f.format.columns, f.own)
+	own.names, own.rows = f.names, f.rows
 	f.own = nil
 	return own, nil
 }
@@ -55,6 +59,9 @@ func (p *parquetFormat) describe(table *schema.Table) error {
 }
 
 func (f *parquetFile) read(ctx context.Context, scan export.Scan, rows *export.Rows) error {
+	if err := refusalOfRows(f.in, f.names, f.format.published); err != nil && f.rows > 0 {
+		return err
+	}
 	rows.From(f.in.Name, "row")
 	return f.in.ReadFile(func(file *os.File) error {
 		count, err := parquet.Read(ctx, file, scan, rows)
