@@ -173,7 +173,11 @@ func (l *Library) load(name string, extending []string) (file, error) {
 			}
 		}
 		layer.Description = cmp.Or(layer.Description, merged.Description)
-		layer.Aliases = append(layer.Aliases, merged.Aliases...)
+		for _, alias := range merged.Aliases {
+			if !slices.Contains(layer.Aliases, alias) {
+				layer.Aliases = append(layer.Aliases, alias)
+			}
+		}
 		merged = layer.over(base)
 	}
 	return merged, nil
