@@ -19,7 +19,7 @@ func (d Document) insertInBlock(members []member, index int, e entry) (Document,
 	if e.key == nil && index > 1 && d.isBlankAbove(d.withComments(previous)) {
 		text = d.newline() + text
 	}
-	return d.with(insertion(d.nextLine(d.memberEnd(previous)), text))
+	return d.with(insertion(d.afterComments(previous), text))
 }
 
 // removeFromBlock takes out a member that has siblings. The comments above it stay, as they may be about more.
@@ -39,11 +39,11 @@ func (d Document) removeFromBlock(m member) (Document, error) {
 	return d.with(deletion(start, below))
 }
 
-// moveInBlock moves an item with the comments right above it. What lies between the items stays where it is.
+// moveInBlock moves an item with its comments. What lies between the items stays where it is.
 func (d Document) moveInBlock(members []member, from, to int) (Document, error) {
 	places := make([]splice, len(members))
 	for i, m := range members {
-		places[i] = splice{from: d.withComments(m), to: d.nextLine(d.memberEnd(m))}
+		places[i] = splice{from: d.withComments(m), to: d.afterComments(m)}
 	}
 	return d.with(d.rearranged(places, from, to)...)
 }
@@ -65,6 +65,20 @@ func (d Document) withComments(m member) int {
 		top = d.lineStart(top - 1)
 	}
 	return top
+}
+
+// afterComments returns the start of the line below a member, and below the comments that are indented as part of it.
+func (d Document) afterComments(m member) int {
+	column, below := d.column(d.memberStart(m)), d.nextLine(d.memberEnd(m))
+	for below < len(d.text) {
+		line := d.text[below:d.lineEnd(below)]
+		comment := strings.TrimLeft(line, " ")
+		if !strings.HasPrefix(comment, "#") || len(line)-len(comment) <= column {
+			break
+		}
+		below = d.nextLine(below)
+	}
+	return below
 }
 
 func (d Document) isBlankAbove(lineStart int) bool {

@@ -5,13 +5,14 @@
 package yamledit
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // maxValues bounds what aliases may expand to.
@@ -27,11 +28,24 @@ type Document struct {
 
 // Parse reads a file. An empty one has no values.
 func Parse(content []byte) (Document, error) {
-	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(content))
+	text, err := encodingOf(content).NewDecoder().Bytes(content)
 	if err != nil {
 		return Document{}, err
 	}
-	return parse(text)
+	return parse(string(text))
+}
+
+// encodingOf goes by the byte order marks that YAML allows, so that a file is written as it was read.
+func encodingOf(content []byte) encoding.Encoding {
+	switch {
+	case bytes.HasPrefix(content, []byte("\ufeff")):
+		return unicode.UTF8BOM
+	case bytes.HasPrefix(content, []byte("\xff\xfe")):
+		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+	case bytes.HasPrefix(content, []byte("\xfe\xff")):
+		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
+	}
+	return encoding.Nop
 }
 
 func parse(text string) (Document, error) {

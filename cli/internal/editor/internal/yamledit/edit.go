@@ -1,7 +1,6 @@
 package yamledit
 
 import (
-	"bytes"
 	"errors"
 	"slices"
 	"strings"
@@ -55,10 +54,7 @@ func Apply(content []byte, edits []Edit) ([]byte, error) {
 	if lacksBreak {
 		text = strings.TrimSuffix(text, d.newline())
 	}
-	if mark := "\ufeff"; bytes.HasPrefix(content, []byte(mark)) {
-		text = mark + text
-	}
-	return []byte(text), nil
+	return encodingOf(content).NewEncoder().Bytes([]byte(text))
 }
 
 func (e Edit) removes() bool { return e.Value == nil && e.MoveTo == nil }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/unicode"
 )
 
 func editsOf(t *testing.T, text string, alone bool) (edits []Edit) {
@@ -22,12 +23,16 @@ func editsOf(t *testing.T, text string, alone bool) (edits []Edit) {
 
 type editCase struct{ name, file, edits, want string }
 
-// check also tries each case with CRLF, with a byte order mark, and without a last line break.
+// check also tries each case with CRLF, with a byte order mark, in UTF-16, and without a last line break.
 func check(t *testing.T, alone bool, cases []editCase) {
 	forms := map[string]func(string) string{
-		"LF":       func(text string) string { return text },
-		"CRLF":     func(text string) string { return strings.ReplaceAll("#\n"+text, "\n", "\r\n") },
-		"BOM":      func(text string) string { return "\ufeff" + text },
+		"LF":   func(text string) string { return text },
+		"CRLF": func(text string) string { return strings.ReplaceAll("#\n"+text, "\n", "\r\n") },
+		"BOM":  func(text string) string { return "\ufeff" + text },
+		"UTF-16": func(text string) string {
+			encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("#\n" + text)
+			return encoded
+		},
 		"no break": func(text string) string { return strings.TrimSuffix("#\n"+text, "\n") },
 	}
 	for _, c := range cases {
@@ -92,6 +97,7 @@ func TestRulesAreWrittenAsAPersonWould(t *testing.T) {
 		{"path": ["rules", 0, "target", "length"], "value": 9}, {"path": ["rules", 0, "match", "name"], "value": "*_at"}`
 	const built = "rules:\n  - name: new\n    match: {name: \"*_at\"}\n    target: {length: 9}\n"
 	const apart = "rules:\n- name: a\n\n# about b\n- name: b\n\ntests: []\n"
+	const trailing = "rules:\n- name: a\n- name: b\n  # drop: true\n# end\n"
 	check(t, false, []editCase{
 		{"in a new file", "", build, built},
 		{"in an empty list", "rules: []\n", build, built},
@@ -103,6 +109,10 @@ func TestRulesAreWrittenAsAPersonWould(t *testing.T) {
 		{"after a single one", "rules:\n  name: a\n  match: {}\n", `{"path": ["rules", 1], "value": {"name": "b"}}`,
 			"rules:\n  - name: a\n    match: {}\n  - name: b\n"},
 		{"moved", apart, `{"path": ["rules", 1], "move_to": 0}`, "rules:\n# about b\n- name: b\n\n- name: a\n\ntests: []\n"},
+		{"moved with its last comment", trailing, `{"path": ["rules", 1], "move_to": 0}`,
+			"rules:\n- name: b\n  # drop: true\n- name: a\n# end\n"},
+		{"after the last one's comment", trailing, `{"path": ["rules", 2], "value": {"name": "c"}}`,
+			"rules:\n- name: a\n- name: b\n  # drop: true\n- name: c\n# end\n"},
 		{"named", "rules:\n  - match: {}\n", `{"path": ["rules", 0, "name"], "value": "a"}`,
 			"rules:\n  - name: a\n    match: {}\n"},
 		{"unnamed", "rules:\n  - name: a\n    match: {}\n", `{"path": ["rules", 0, "name"]}`, "rules:\n  - match: {}\n"},
@@ -127,6 +137,8 @@ func TestAliasesAndMerges(t *testing.T) {
 			"a: &m {c: {x: 1}}\nb: {<<: *m, c: {x: 1, y: 2}}\n"},
 		{"all of a merged mapping", "a: &m {c: {x: 1}}\nb: {<<: *m}\n", `{"path": ["b", "c", "x"]}`,
 			"a: &m {c: {x: 1}}\nb: {<<: *m, c: {}}\n"},
+		{"a merged mapping is removed", "a: &m {c: {x: 1}, d: 2}\nb: *m\n", `{"path": ["b", "c"]}`,
+			"a: &m {c: {x: 1}, d: 2}\nb: {d: 2}\n"},
 		{"an alias of a list", "a: &l [x]\nb: *l\n", `{"path": ["b", 1], "value": "z"}`, "a: &l [x]\nb: [x, z]\n"},
 	})
 }

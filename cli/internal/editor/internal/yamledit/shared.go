@@ -44,12 +44,9 @@ func (d Document) detach(m member, next Step) (Document, error) {
 	return d.replace(m, &copied)
 }
 
-// disinherit keeps a mapping from getting a key through <<.
+// disinherit keeps a mapping from getting a key through <<. YAML cannot unset a key, so the others are written out in
+// place of the merge.
 func (d Document) disinherit(path Path) (Document, error) {
-	if resolved(d.find(path)).Kind == yaml.MappingNode {
-		return d.put(path, &yaml.Node{Kind: yaml.MappingNode})
-	}
-	// YAML cannot unset a key, so the others are written out in place of the merge.
 	mapping := d.find(path.parent())
 	var kept []entry
 	for _, e := range entries(mapping) {
