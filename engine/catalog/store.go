@@ -90,15 +90,22 @@ func readEntry(path string) (*Entry, error) {
 
 // Save writes an entry, and reports whether that has changed its file.
 func (s *Store) Save(e *Entry) (changed bool, err error) {
-	data, err := e.Marshal()
-	if err != nil {
+	before, after, err := s.Rewrite(e)
+	if err != nil || before == after {
 		return false, err
 	}
-	if before, _ := os.ReadFile(s.Path(e)); string(before) == string(data) || e.lacksOnlyConstraints(before) {
-		return false, nil
-	}
 	delete(s.read, e.Namespace)
-	return true, osfile.Replace(s.Path(e), string(data))
+	return true, osfile.Replace(s.Path(e), after)
+}
+
+// Rewrite returns the text of an entry's file as it is, and as Save would leave it.
+func (s *Store) Rewrite(e *Entry) (before, after string, err error) {
+	stored, _ := os.ReadFile(s.Path(e))
+	if e.lacksOnlyConstraints(stored) {
+		return string(stored), string(stored), nil
+	}
+	data, err := e.Marshal()
+	return string(stored), string(data), err
 }
 
 // lacksOnlyConstraints finds the entry's file as the first release wrote it. That stays as it is.

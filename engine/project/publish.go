@@ -111,6 +111,16 @@ func (p *Project) publish(e *Export, onlySafe bool) (publication Publication, er
 	return publication, err
 }
 
+// CatalogText returns the export's file in the catalog as it is, and as publishing would leave it. Those can differ
+// where Changes has nothing, as in the source's name. The export must be resolved as Fresh, and have no error.
+func (e *Export) CatalogText() (before, after string, err error) {
+	before, after, err = e.project.catalog.Rewrite(e.catalogEntry())
+	if e.selected.standing == vanished {
+		after = ""
+	}
+	return before, after, err
+}
+
 // catalogEntry returns what publishing an export without errors would write, or remove.
 func (e *Export) catalogEntry() *catalog.Entry {
 	if e.selected.standing == vanished {

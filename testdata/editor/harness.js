@@ -79,6 +79,7 @@ async function tools(page, editor, database) {
     exists: (name) => fs.existsSync(path(name)),
     read: (name) => fs.readFileSync(path(name), "utf8"),
     write: (name, text) => fs.writeFileSync(path(name), text),
+    chmod: (name, mode) => fs.chmodSync(path(name), mode),
     rename: (from, to) => fs.renameSync(path(from), path(to)),
     shot: (name) => shots && page.screenshot({ path: `${shots}/${name}.png` }),
   };

@@ -49,7 +49,8 @@ func (w *workspace) edit(file *draftFile, name string, e edits) (err error) {
 		return err
 	}
 	if !w.writable(file.path) {
-		return fmt.Errorf("%s lies outside the project, so the editor does not write it", file.path)
+		return fmt.Errorf("%s lies outside the project, so the editor does not write it; "+
+			"it keeps profiles in a folder of profile_paths that lies inside", file.path)
 	}
 	if file.saved, err = readAsOf(file.path, e.Version); err != nil {
 		return err

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/rogpeppe/go-internal/diff"
+
 	"github.com/typejig/typejig/cli/internal/editor/internal/yamledit"
 	"github.com/typejig/typejig/engine/project"
 	"github.com/typejig/typejig/engine/schema"
@@ -55,6 +57,8 @@ type exportItem struct {
 	Changes []change `json:"changes"`
 	// Columns are what publishing a new export would write. They come only with the fingerprint.
 	Columns []string `json:"columns,omitempty"`
+	// Diff is what publishing would change in a published export's file. It too comes only with the fingerprint.
+	Diff string `json:"diff,omitempty"`
 }
 
 type change struct {
@@ -142,6 +146,10 @@ func itemOf(o outcome, forReview bool) exportItem {
 	}
 	for _, c := range o.Changes {
 		item.Changes = append(item.Changes, change{Class: string(c.Class), Text: c.String()})
+	}
+	if forReview && o.Published && !o.Failed() {
+		before, after, _ := o.CatalogText() // publishing would report this
+		item.Diff = string(diff.Diff("published", []byte(before), "now", []byte(after)))
 	}
 	if forReview && !o.Published {
 		for _, m := range o.Layout.Columns {

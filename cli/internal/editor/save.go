@@ -4,12 +4,11 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 
-	"github.com/typejig/typejig/engine/schema"
 	"github.com/typejig/typejig/internal/osfile"
-	"github.com/typejig/typejig/internal/yamlfile"
 )
 
 func save(ctx context.Context, w *workspace, req request) (*page, error) {
@@ -74,88 +73,13 @@ func (f *draftFile) write() (err error) {
 	if err != nil {
 		real = f.path
 	}
+	// Replacing a file needs only the right to write its folder.
+	if info, err := os.Stat(real); err == nil && info.Mode()&0o222 == 0 {
+		return fmt.Errorf("%s was not saved: it is read-only", f.path)
+	}
 	if err := osfile.Replace(real, string(f.edited)); err != nil {
 		return fmt.Errorf("%s was not saved: %w", f.path, err)
 	}
 	f.saved, f.isWritten = f.edited, true
 	return nil
-}
-
-// fault is an error of an export, of a profile by itself, or of a file that cannot be read.
-type fault struct {
-	schema.Finding
-	export, profile string
-}
-
-// kind leaves out the place and the words, which change when a rule moves.
-func (f fault) kind() fault {
-	kind := schema.Finding{Code: f.Code, Column: f.Column, Target: f.Target, Position: schema.Position{File: f.File}}
-	if f.isOfReading() {
-		kind.Message = f.Message
-	}
-	return fault{Finding: kind, export: f.export, profile: f.profile}
-}
-
-func (f fault) isOfReading() bool { return f.Code == "" }
-
-func (f fault) Error() string {
-	switch {
-	case f.export != "":
-		return f.export + ": " + f.Finding.String()
-	case !f.isOfReading():
-		return f.Finding.String()
-	case f.File != "":
-		return f.Position.String() + ": " + f.Message
-	}
-	return f.Message
-}
-
-// validate refuses a draft that brings an error. One that was there before does not stop it.
-func (w *workspace) validate(d draft, target string) error {
-	before := w.faults(d, nil, target)
-	// A file that could not be read has hidden the faults that are found once it can.
-	wasBlind := slices.ContainsFunc(before, fault.isOfReading)
-	known := map[fault]int{}
-	for _, f := range before {
-		known[f.kind()]++
-	}
-	for _, f := range w.faults(d, d.pending(), target) {
-		known[f.kind()]--
-		if known[f.kind()] < 0 && (f.isOfReading() || !wasBlind) {
-			return f
-		}
-	}
-	return nil
-}
-
-// faults lists the errors of the draft's profiles and of all exports, if the files had the given content.
-func (w *workspace) faults(d draft, files map[string][]byte, target string) (all []fault) {
-	note := func(of fault, findings []schema.Finding) {
-		for _, of.Finding = range findings {
-			if isError(of.Finding) {
-				all = append(all, of)
-			}
-		}
-	}
-	profiles, err := w.described.Profiles(files)
-	if err != nil {
-		note(fault{}, yamlfile.Findings(err))
-		return all
-	}
-	for _, name := range slices.Sorted(maps.Keys(d)) {
-		if name == projectFile || !d[name].isPending() || profiles.Path(name) == "" {
-			continue
-		}
-		p, err := profiles.Get(name)
-		note(fault{profile: name}, yamlfile.Findings(err))
-		if err == nil {
-			note(fault{profile: name}, p.Findings)
-		}
-	}
-	outcomes, err := w.resolve(files, target)
-	note(fault{}, yamlfile.Findings(err))
-	for _, o := range outcomes {
-		note(fault{export: o.Name}, o.findings)
-	}
-	return all
 }

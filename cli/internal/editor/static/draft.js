@@ -19,6 +19,7 @@ export const current = () => files;
 export const isDirty = () => files.size > 0;
 export const canUndo = () => past.length > 0;
 export const canRedo = () => future.length > 0;
+export const undoDepth = () => past.length;
 
 function keep(changed) {
   files = changed;
@@ -115,6 +116,11 @@ export function forgetSaved(name, sent, { version, content, text }) {
     base: { version, content, text },
     steps: startsWith(steps, sent.steps) ? steps.slice(sent.steps.length) : [],
   }));
+}
+
+// forgetOldest makes the first changes final, once all that they have led to is saved.
+export function forgetOldest(count) {
+  past = past.slice(count);
 }
 
 // forgetRefused takes out a step that the file cannot take.

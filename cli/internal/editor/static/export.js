@@ -12,6 +12,10 @@ import { redraw, state } from "./state.js";
 import { summary } from "./text.js";
 import { asList, asMapping, at } from "./tree.js";
 
+// These keys of a layer have places of their own on the page, or none.
+const notSettings = ["profiles", "columns", "add", "tables", "identity", "feed"];
+const isSetting = (key) => !notSettings.includes(key);
+
 export function exportPage(e) {
   const heading = h("h1", {}, e.name, h("small", {}, e.source, e.table && ` → ${e.table}`));
   const project = Spot.top(PROJECT, {}, [...asList(e.findings), ...asList(state.page.faults)]);
@@ -36,8 +40,8 @@ export function exportPage(e) {
       layers.length > 1 && [h("span", { key: "layer" }, "Edit for"), layerChoice(layers, layer)],
       h("span", {}, "Profiles"), profiles(project, layers, layer),
       h("span", {}, "Settings"), h("div", { key: "settings" },
-        attributes(new Spot({ ...layer, label: "settings" }), { except: ["profiles", "columns", "add"] }),
-        alsoSet(({ profiles, columns, tables, identity, feed, ...settings }) => settings)),
+        attributes(new Spot({ ...layer, label: "settings" }), { except: notSettings }),
+        alsoSet((all) => Object.fromEntries(Object.entries(all).filter(([key]) => key === "add" || isSetting(key))))),
       h("span", {}, "Added"), addedColumns(layer.under("add"), [])),
     preview({
       remedy,
@@ -45,7 +49,7 @@ export function exportPage(e) {
         override(layer.under("columns").under(name, name)),
         alsoSet((settings) => at(settings, ["columns", name])),
       ],
-      strays: strays(layer.under("columns"), e),
+      strays: strays(layer.under("columns"), e).map(layer === layers.at(-1) ? ownStray : sharedStray),
     }),
   ];
 }
@@ -87,14 +91,20 @@ function override(spot) {
   return h("div.line", {}, always.map((key) => field(spot.under(key), key)), attributes(spot, { except: always }));
 }
 
-// strays lists the overrides that name no column of this export.
+// strays returns the overrides that name no column of this export.
 function strays(columns, e) {
   const known = new Set(asList(e.columns).filter((c) => !c.added).map((c) => c.source));
   const names = Object.keys(asMapping(columns.value)).filter((name) => !known.has(name));
-  return names.map((name) => columns.under(name)).map((spot) => h("p.hint", { key: spot.id },
-    h("b", {}, spot.key), ` is no column here, and has the override ${summary(spot.value ?? {})} `,
-    !spot.isLocked && removeButton(`remove ${spot.id}`, `Remove the override of ${spot.key}`, () => spot.set(null))));
+  return names.map((name) => columns.under(name));
 }
+
+const ownStray = (spot) => h("p.hint", { key: spot.id },
+  h("b", {}, spot.key), ` is no column here, and has the override ${summary(spot.value ?? {})} `,
+  !spot.isLocked && removeButton(`remove ${spot.id}`, `Remove the override of ${spot.key}`, () => spot.set(null)));
+
+// If no table has the column, a finding says so and offers the removal.
+const sharedStray = (spot) => h("p.hint", { key: spot.id },
+  "For other tables of the entry: ", h("b", {}, spot.key), ` ${summary(spot.value ?? {})}`);
 
 // removal returns a button for a finding about the settings of a table or a column that is not there.
 function removal(project, { code, field: pointer = "" }) {

@@ -4,8 +4,8 @@ import { button, focusOn, h, removeButton } from "./dom.js";
 import { seal } from "./draft.js";
 import { picker } from "./picker.js";
 import { redraw, state } from "./state.js";
-import { parsed, spelled } from "./text.js";
-import { asMapping, same } from "./tree.js";
+import { parsed, spelled, summary } from "./text.js";
+import { asMapping } from "./tree.js";
 
 const choices = new Map([
   ["on_misfit", ["fail", "set_null", "nearest", "quarantine"]],
@@ -16,14 +16,13 @@ const choices = new Map([
 // field edits a value, or a list of them. An empty box removes the key.
 export function field(spot, placeholder) {
   const typing = state.typing?.id === spot.id ? state.typing : null;
-  const isRefused = same(typing?.refused?.path, spot.path);
   const common = {
     id: spot.id,
     value: typing?.text ?? spelled(spot.value, spot.schema),
     title: spot.schema.description,
     "aria-label": spot.label,
     "aria-describedby": "help",
-    "aria-invalid": spot.isFaulty || isRefused,
+    "aria-invalid": spot.isFaulty || Boolean(typing?.refusal),
   };
   const options = spot.schema.type[0] === "boolean" ? ["true", "false"] : choices.get(spot.key);
   return options ? choice(spot, options, common) : box(spot, { ...common, placeholder });
@@ -41,8 +40,9 @@ function choice(spot, options, properties) {
 
 function box(spot, properties) {
   const oninput = ({ target }) => {
-    const wasList = state.typing?.id === spot.id ? state.typing.wasList : Array.isArray(spot.value);
-    state.typing = { id: spot.id, text: target.value, wasList };
+    const { wasList = Array.isArray(spot.value), refusal } = state.typing?.id === spot.id ? state.typing : {};
+    state.notices = state.notices.filter((notice) => notice !== refusal); // it was about the text before
+    state.typing = { id: spot.id, path: spot.path, text: target.value, wasList };
     state.view.opened.add(spot.id);
     type(spot.file, { path: spot.path, value: parsed(target.value, spot.schema, wasList) });
   };
@@ -73,11 +73,17 @@ export function attributes(spot, { except = [], only = Object.keys(spot.schema.p
       focusOn(leaf.id);
     },
   }));
+  const isUnknown = (key) => !except.includes(key) && !Object.hasOwn(spot.schema.properties, key);
   return h("div.attributes", {},
     all.filter(isShown).map(({ name, leaf }) => h("label", { key: name }, h("span", {}, name), field(leaf))),
+    Object.keys(asMapping(spot.value)).filter(isUnknown).map((key) => unknownKey(spot.under(key))),
     !spot.isLocked && offered.length > 0 &&
       picker(`add ${spot.id}`, all.length === 1 ? `+ ${all[0].name}` : "+ add", `Add to ${spot.label}`, offered));
 }
+
+const unknownKey = (spot) => h("span.chip", { key: spot.id },
+  h("code.error", {}, `${spot.key}: ${summary(spot.value)}`),
+  !spot.isLocked && removeButton(`remove ${spot.id}`, `Remove ${spot.label}`, () => spot.set(null)));
 
 // leavesOf returns a key's one field, or for sql_type one for each target.
 function leavesOf(spot) {
@@ -90,11 +96,15 @@ function leavesOf(spot) {
   });
 }
 
+const isPath = (name) => /\.ya?ml$/i.test(name);
+
 // profileList edits an ordered list of profiles. None is what the key becomes when the last is detached.
 export function profileList(spot, names, none = null) {
   const set = (list) => spot.set(list.length > 0 ? list : none);
   const chip = (name, i) => h("span.chip", { key: name },
-    button(`open ${spot.id} ${name}`, name, () => openProfile(name), { title: "Open this profile" }),
+    button(`open ${spot.id} ${name}`, name, () => openProfile(name), isPath(name)
+      ? { disabled: true, title: "The editor opens only the profiles in the folders of profile_paths." }
+      : { title: "Open this profile" }),
     !spot.isLocked && [
       i > 0 && button(`earlier ${spot.id} ${name}`, "←", () => set(names.with(i - 1, name).with(i, names[i - 1])),
         { "aria-label": `Apply ${name} earlier` }),

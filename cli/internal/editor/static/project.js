@@ -8,7 +8,7 @@ import { Spot } from "./spot.js";
 import { state } from "./state.js";
 import { asList } from "./tree.js";
 
-export const changedExports = () => asList(state.page.exports).filter((e) => e.changes && !e.blocker);
+export const changedExports = () => asList(state.page.exports).filter((e) => (e.changes || e.diff) && !e.blocker);
 
 export function projectPage() {
   const defaults = Spot.top(PROJECT, {}, state.page.faults).under("default_profiles", "default profiles");
@@ -33,9 +33,14 @@ function catalog() {
         button("publish", "Publish", publish, { class: "primary", disabled: !canPublish }))),
     h("table.changes", {}, h("tbody", {},
       blocked.map((e) => row(e, true, badge("error", "error"), e.blocker)),
-      changed.map((e) => e.changes.map((change, i) =>
-        row(e, i === 0, badge(change.class, change.class), change.text, i === 0 && newColumns(e)))))),
+      changed.map(changeRows))),
   ];
+}
+
+function changeRows(e) {
+  const changes = e.changes ?? [{ class: "safe", text: "the layout stays, but what is noted of its origin changes" }];
+  return changes.map((change, i) => row(e, i === 0, badge(change.class, change.class), change.text,
+    i === changes.length - 1 && [newColumns(e), fileDiff(e)]));
 }
 
 function standing(changed, blocked) {
@@ -48,6 +53,8 @@ const row = (e, isFirst, mark, ...text) => h("tr", {},
   h("td", {}, isFirst && h("button.link", { type: "button", onclick: () => openExport(e.name) }, e.name)),
   h("td", {}, mark),
   h("td", {}, text));
+
+const fileDiff = ({ diff }) => diff && h("details", {}, h("summary", {}, "the catalog's file"), h("pre", {}, diff));
 
 const newColumns = ({ columns }) =>
   columns && h("details", {}, h("summary", {}, counted(columns.length, "column")), h("code", {}, columns.join(", ")));

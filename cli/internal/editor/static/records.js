@@ -31,8 +31,8 @@ export function recordTable(list, { noun, titles, cells, fresh, findings = [] })
 function moveButton(list, item, direction) {
   const to = item.key + (direction === "up" ? -1 : 1);
   const isPossible = to >= 0 && to < asList(list.value).length;
-  const move = () => {
-    if (!isPossible) return;
+  const move = (event) => {
+    if (!isPossible || event.detail > 1) return; // the second half of a double click would move it back
     item.moveTo(to);
     focusOn(`${direction} ${list.under(to).id}`); // so that pressing it again moves the same item
   };

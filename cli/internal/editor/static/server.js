@@ -1,6 +1,7 @@
 // The talk with the server. One request runs at a time, and each brings the whole draft.
 import * as draft from "./draft.js";
 import { redraw, say, state, titleOf } from "./state.js";
+import { same } from "./tree.js";
 
 // running is {action, abort} for the request under way. What is wanted after it waits in wanted.
 let running = null;
@@ -51,7 +52,7 @@ function next() {
 }
 
 async function run(action, more) {
-  const asked = { place: state.place, files: draft.current() };
+  const asked = { place: state.place, files: draft.current(), undoDepth: draft.undoDepth() };
   const abort = new AbortController();
   running = { action, abort };
   Object.assign(wanted, { preview: false, reload: false });
@@ -106,6 +107,7 @@ function accept(action, asked, page) {
   state.files = isWhole ? files : new Map([...state.files, ...files]);
   state.page = isWhole ? withKnownColumns(page) : state.page;
   state.asked = { ...asked, files: new Map([...asked.files].filter(([name]) => !files.get(name).written)) };
+  if (action === "save" && state.asked.files.size === 0) draft.forgetOldest(asked.undoDepth);
   for (const [name, sent] of asked.files) settle(name, sent, files.get(name));
   if (action === "save") report([...asked.files.keys()], files);
   if (action === "publish") say("Published.");
@@ -129,8 +131,9 @@ function settle(name, sent, file) {
   } else if (file.refused !== null) {
     const step = sent.steps[file.refused];
     draft.forgetRefused(name, sent, step);
-    notify(`${refusal} ${file.trouble}`);
-    if (state.typing) state.typing.refused = step;
+    const notice = `${refusal} ${file.trouble}`;
+    notify(notice);
+    if (same(state.typing?.path, step.path)) state.typing.refusal = notice;
     wanted.preview = true;
   } else if (file.conflict && draft.rebase(name, sent, file)) {
     notify(`${titleOf(name)} has changed on disk, in other places than yours. Your edits now apply to the new file.`);

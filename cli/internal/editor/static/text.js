@@ -8,17 +8,21 @@ const emptyList = "[]";
 export const isList = (schema) => schema.type.includes("array");
 
 // Commas separate a list's items, except in quotes, in a /regular expression/, and in (...) or {...}.
-const quoted = /"(?:[^"\\]|\\.)*"(?=\s*(?:,|$))/;
+const quoted = /(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')(?=\s*(?:,|$))/;
 const expression = /\/.+?\/(?=\s*(?:,|$))/;
 const bare = /(?=\S)(?:\([^()]*\)|\{[^{}]*\}|[^,])+/;
 const item = new RegExp(`(${quoted.source})|${expression.source}|${bare.source}`, "g");
 
+// People also type a list as the file has it. In a glob such as [a-c]*[de], the first bracket closes earlier.
+const inBrackets = /^\s*\[((?:[^[\]]|\[[^[\]]*\])*)\]\s*$/;
+
 function split(text) {
-  if (text.trim() === emptyList) return [];
-  return [...text.matchAll(item)].map(([whole, inQuotes]) => (inQuotes ? unquoted(inQuotes) : whole.trim()));
+  const items = inBrackets.exec(text)?.[1] ?? text;
+  return [...items.matchAll(item)].map(([whole, inQuotes]) => (inQuotes ? unquoted(inQuotes) : whole.trim()));
 }
 
 function unquoted(text) {
+  if (text.startsWith("'")) return text.slice(1, -1).replaceAll("''", "'");
   try {
     return JSON.parse(text);
   } catch {
@@ -43,7 +47,7 @@ export function spelled(value, schema) {
 export function parsed(text, schema, wasList) {
   if (isList(schema)) {
     const items = split(text);
-    if (items.length === 0) return text.trim() === emptyList ? [] : null;
+    if (items.length === 0) return inBrackets.test(text) ? [] : null;
     return items.length === 1 && !wasList ? items[0] : items;
   }
   if (text === "") return null;
