@@ -82,7 +82,8 @@ func (c *column) forgetUnused() {
 		case l.label == overrideLabel:
 			c.warn(l.blame(a.key), "unused_setting", a.doesNothingFor(c.typ.Kind), "set type as well, or remove it")
 		case a.isTruth() && l == c.by["type"] && c.typ.Kind.IsText():
-			c.warn(l.blame(a.key), "unused_setting", a.key+" is written only for a bool", "match only bools, or remove it")
+			const fix = "match only bools, or remove it"
+			c.warn(l.blame(a.key), "unused_setting", a.key+" is written only for a bool", fix)
 		}
 	}
 }

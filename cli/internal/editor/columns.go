@@ -61,7 +61,8 @@ func (q columnQuery) run(outcomes []outcome) *columnList {
 				continue
 			}
 			if list.Total++; list.Total <= cmp.Or(q.Limit, defaultLimit) {
-				list.Found = append(list.Found, foundColumn{columnView: viewColumn(trace, specs), Export: o.Name, Note: note})
+				found := foundColumn{columnView: viewColumn(trace, specs), Export: o.Name, Note: note}
+				list.Found = append(list.Found, found)
 			}
 		}
 	}

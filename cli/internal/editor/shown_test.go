@@ -43,7 +43,8 @@ func TestWhichEditsOfTheProjectAreAdmitted(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			var ops []yamledit.Edit
-			if err := json.Unmarshal(fmt.Appendf(nil, `[{"path": %s, "value": %s}]`, c.path, c.value), &ops); err != nil {
+			sent := fmt.Appendf(nil, `[{"path": %s, "value": %s}]`, c.path, c.value)
+			if err := json.Unmarshal(sent, &ops); err != nil {
 				t.Fatal(err)
 			}
 			err := admit(ops, []byte(secretiveProject))

@@ -33,9 +33,9 @@ func (f fault) isOfReading() bool { return f.Code == "" }
 func (f fault) Error() string {
 	switch {
 	case f.export != "":
-		return f.export + ": " + f.Finding.String()
+		return f.export + ": " + f.String()
 	case !f.isOfReading():
-		return f.Finding.String()
+		return f.String()
 	case f.File != "":
 		return f.Position.String() + ": " + f.Message
 	}

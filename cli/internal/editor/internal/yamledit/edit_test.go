@@ -51,7 +51,8 @@ func TestAValueChangesAndNothingElse(t *testing.T) {
 	check(t, false, []editCase{
 		{"in a block", "---\né:   1    # why\n\nb: 'x'\n", `{"path": ["é"], "value": 20}`,
 			"---\né:   20    # why\n\nb: 'x'\n"},
-		{"in brackets", "a: { é: 1, c: [x,  y] }\n", `{"path": ["a", "c", 1], "value": "z"}`, "a: { é: 1, c: [x,  z] }\n"},
+		{"in brackets", "a: { é: 1, c: [x,  y] }\n", `{"path": ["a", "c", 1], "value": "z"}`,
+			"a: { é: 1, c: [x,  z] }\n"},
 		{"its quotes stay", "a: 'x'\nb: \"x\"\n", `{"path": ["a"], "value": "it's"}, {"path": ["b"], "value": "y"}`,
 			"a: 'it''s'\nb: \"y\"\n"},
 		{"quotes where needed", "a: x\nb: {c: x}\nd: x\n",
@@ -69,8 +70,8 @@ func TestAValueChangesAndNothingElse(t *testing.T) {
 		{"cleared and typed anew", "a:\n  b: 1 # why\n  c: 2\n",
 			`{"path": ["a", "b"]}, {"path": ["a", "c"], "value": 3}, {"path": ["a", "b"], "value": 4}`,
 			"a:\n  b: 4 # why\n  c: 3\n"},
-		{"its only sibling cleared first", "a:\n  b: 1\nc: 2\n", `{"path": ["a", "b"]}, {"path": ["a", "d"], "value": 3}`,
-			"a:\n  d: 3\nc: 2\n"},
+		{"its only sibling cleared first", "a:\n  b: 1\nc: 2\n",
+			`{"path": ["a", "b"]}, {"path": ["a", "d"], "value": 3}`, "a:\n  d: 3\nc: 2\n"},
 	})
 }
 
@@ -94,7 +95,8 @@ func TestListsKeepTheCommentsOfTheirItems(t *testing.T) {
 
 func TestRulesAreWrittenAsAPersonWould(t *testing.T) {
 	const build = `{"path": ["rules", 0], "value": {"name": "new"}},
-		{"path": ["rules", 0, "target", "length"], "value": 9}, {"path": ["rules", 0, "match", "name"], "value": "*_at"}`
+		{"path": ["rules", 0, "target", "length"], "value": 9},
+		{"path": ["rules", 0, "match", "name"], "value": "*_at"}`
 	const built = "rules:\n  - name: new\n    match: {name: \"*_at\"}\n    target: {length: 9}\n"
 	const apart = "rules:\n- name: a\n\n# about b\n- name: b\n\ntests: []\n"
 	const trailing = "rules:\n- name: a\n- name: b\n  # drop: true\n# end\n"
@@ -108,17 +110,20 @@ func TestRulesAreWrittenAsAPersonWould(t *testing.T) {
 			"add:\n  - {name: a}\n  - {name: b}\n"},
 		{"after a single one", "rules:\n  name: a\n  match: {}\n", `{"path": ["rules", 1], "value": {"name": "b"}}`,
 			"rules:\n  - name: a\n    match: {}\n  - name: b\n"},
-		{"moved", apart, `{"path": ["rules", 1], "move_to": 0}`, "rules:\n# about b\n- name: b\n\n- name: a\n\ntests: []\n"},
+		{"moved", apart, `{"path": ["rules", 1], "move_to": 0}`,
+			"rules:\n# about b\n- name: b\n\n- name: a\n\ntests: []\n"},
 		{"moved with its last comment", trailing, `{"path": ["rules", 1], "move_to": 0}`,
 			"rules:\n- name: b\n  # drop: true\n- name: a\n# end\n"},
 		{"after the last one's comment", trailing, `{"path": ["rules", 2], "value": {"name": "c"}}`,
 			"rules:\n- name: a\n- name: b\n  # drop: true\n- name: c\n# end\n"},
 		{"named", "rules:\n  - match: {}\n", `{"path": ["rules", 0, "name"], "value": "a"}`,
 			"rules:\n  - name: a\n    match: {}\n"},
-		{"unnamed", "rules:\n  - name: a\n    match: {}\n", `{"path": ["rules", 0, "name"]}`, "rules:\n  - match: {}\n"},
-		{"the only one removed", "# top\nrules: # first wins\n  # ours\n  - name: a\n  # end\n", `{"path": ["rules", 0]}`,
-			"# top\nrules: [] # first wins\n  # ours\n  # end\n"},
-		{"an override", "exports:\n    - source: a\n", `{"path": ["exports", 0, "columns", "*: #", "trim"], "value": true}`,
+		{"unnamed", "rules:\n  - name: a\n    match: {}\n", `{"path": ["rules", 0, "name"]}`,
+			"rules:\n  - match: {}\n"},
+		{"the only one removed", "# top\nrules: # first wins\n  # ours\n  - name: a\n  # end\n",
+			`{"path": ["rules", 0]}`, "# top\nrules: [] # first wins\n  # ours\n  # end\n"},
+		{"an override", "exports:\n    - source: a\n",
+			`{"path": ["exports", 0, "columns", "*: #", "trim"], "value": true}`,
 			"exports:\n    - source: a\n      columns:\n          \"*: #\": {trim: true}\n"},
 		{"the last override cleared", "exports:\n  - source: a\n    columns:\n      b: {trim: true}\n",
 			`{"path": ["exports", 0, "columns", "b", "trim"]}`, "exports:\n  - source: a\n"},
@@ -128,10 +133,12 @@ func TestRulesAreWrittenAsAPersonWould(t *testing.T) {
 func TestAliasesAndMerges(t *testing.T) {
 	const base = "a: &m {x: 1, y: 2}\n"
 	check(t, false, []editCase{
-		{"aliases follow their anchor", base + "b: *m\n", `{"path": ["a", "x"], "value": 3}`, "a: &m {x: 3, y: 2}\nb: *m\n"},
+		{"aliases follow their anchor", base + "b: *m\n", `{"path": ["a", "x"], "value": 3}`,
+			"a: &m {x: 3, y: 2}\nb: *m\n"},
 		{"an alias becomes a merge", base + "b: *m # why\n", `{"path": ["b", "x"], "value": 3}`,
 			base + "b: {<<: *m, x: 3} # why\n"},
-		{"a merged value is cleared", base + "b:\n  <<: *m\n  z: 3\n", `{"path": ["b", "x"]}`, base + "b:\n  y: 2\n  z: 3\n"},
+		{"a merged value is cleared", base + "b:\n  <<: *m\n  z: 3\n", `{"path": ["b", "x"]}`,
+			base + "b:\n  y: 2\n  z: 3\n"},
 		{"so is one that hid another", base + "b: {<<: *m, x: 3}\n", `{"path": ["b", "x"]}`, base + "b: {y: 2}\n"},
 		{"below a merged value", "a: &m {c: {x: 1}}\nb: {<<: *m}\n", `{"path": ["b", "c", "y"], "value": 2}`,
 			"a: &m {c: {x: 1}}\nb: {<<: *m, c: {x: 1, y: 2}}\n"},
@@ -145,7 +152,8 @@ func TestAliasesAndMerges(t *testing.T) {
 
 func TestAnEditAloneLeavesTheAliasesTheirValue(t *testing.T) {
 	check(t, true, []editCase{
-		{"in brackets", "a: &m {x: 1}\nb: *m\n", `{"path": ["a", "y"], "value": 2}`, "a: {<<: &m {x: 1}, y: 2}\nb: *m\n"},
+		{"in brackets", "a: &m {x: 1}\nb: *m\n", `{"path": ["a", "y"], "value": 2}`,
+			"a: {<<: &m {x: 1}, y: 2}\nb: *m\n"},
 		{"in a block", "a: &m # why\n  x: 1\nb: *m\n", `{"path": ["a", "x"], "value": 2}`,
 			"a:\n  <<: &m # why\n    x: 1\n  x: 2\nb: *m\n"},
 		{"in a list", "a:\n  - &m\n    x: 1\n  - <<: *m\n", `{"path": ["a", 0, "y"], "value": 2}`,

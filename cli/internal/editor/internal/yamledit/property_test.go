@@ -47,7 +47,8 @@ func drawEdit(t *rapid.T, value any, path Path) (Edit, any) {
 			return Edit{Path: path.with(Index(i))}, slices.Delete(list, i, i+1)
 		case "move":
 			to := anyIndex.Draw(t, "to")
-			return Edit{Path: path.with(Index(i)), MoveTo: &to}, slices.Insert(slices.Delete(list, i, i+1), to, value[i])
+			reordered := slices.Insert(slices.Delete(list, i, i+1), to, value[i])
+			return Edit{Path: path.with(Index(i)), MoveTo: &to}, reordered
 		case "set":
 			list = rapid.SliceOfN(rapid.SampledFrom([]any{"word", "12", newValue}), 1, 4).Draw(t, "list")
 			return Edit{Path: path, Value: list}, list
