@@ -39,7 +39,8 @@ func (w *workspace) viewFiles(d draft) map[string]*fileView {
 		if file.trouble != nil {
 			v.Trouble = file.trouble.Error()
 		} else {
-			v.Edited, _ = contentOf(name, file.edited) // the edits have been checked by parsing it
+			edited, _ := yamledit.Parse(file.edited) // the edits have been checked by parsing it
+			v.Edited = contentOf(name, edited)
 		}
 		views[name] = v
 	}
@@ -69,22 +70,22 @@ func (w *workspace) viewSaved(name string) *fileView {
 
 func (w *workspace) viewFile(name, path string, saved []byte) *fileView {
 	v := &fileView{Path: path, Editable: w.writable(path), Version: versionOf(saved)}
-	if name != projectFile {
-		v.Path, v.Text = filepath.ToSlash(path), string(saved)
-	}
-	var err error
-	if v.Content, err = contentOf(name, saved); err != nil {
+	document, err := yamledit.Parse(saved)
+	if err != nil {
 		v.Editable, v.Trouble = false, path+": "+err.Error()
+	}
+	v.Content = contentOf(name, document)
+	if name != projectFile {
+		v.Path, v.Text = filepath.ToSlash(path), document.Text()
 	}
 	return v
 }
 
-func contentOf(name string, text []byte) (yamledit.Value, error) {
-	document, err := yamledit.Parse(text)
+func contentOf(name string, document yamledit.Document) yamledit.Value {
 	if name == projectFile {
-		return shownPart(document.At()), err
+		return shownPart(document.At())
 	}
-	return document.At(), err
+	return document.At()
 }
 
 // current is the content as the preview has it.

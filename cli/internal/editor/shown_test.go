@@ -20,7 +20,8 @@ exports:
 `
 
 func TestThePageSeesNoSource(t *testing.T) {
-	shown, err := contentOf(projectFile, []byte(secretiveProject))
+	document, err := yamledit.Parse([]byte(secretiveProject))
+	shown := contentOf(projectFile, document)
 	if text := fmt.Sprint(shown); err != nil || strings.Contains(text, "hush") || !strings.Contains(text, "user_id") {
 		t.Errorf("the page sees %s, with the error %v", text, err)
 	}

@@ -70,6 +70,9 @@ func within(node *yaml.Node, budget *int) bool {
 	return *budget > 0 && !slices.ContainsFunc(resolved(node).Content, exceeds)
 }
 
+// Text returns the file in UTF-8, without a byte order mark.
+func (d Document) Text() string { return d.text }
+
 // At returns the value at a path, or nil.
 func (d Document) At(path ...Step) Value { return valueOf(d.find(path)) }
 
