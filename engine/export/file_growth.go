@@ -6,26 +6,29 @@ import "slices"
 // A content grows into one other at most, since a mistake would leave a file's first rows out.
 func (n *NewFiles) matchGrown() {
 	gone := n.missing()
-	isGone := func(sum string) bool {
+	isGone := func(_ *foundFile, sum string) bool {
 		_, isFound := slices.BinarySearch(gone, sum)
 		return isFound
 	}
-	hadIt := func(f *foundFile, sum string) bool {
+	wasItsOwn := func(f *foundFile, sum string) bool {
 		cameUnderItsName := n.memory.Contents[sum].Name == f.StoredName
-		return n.memory.Files[f.StoredName].SHA256 == sum && (cameUnderItsName || isGone(sum))
+		return n.memory.Files[f.StoredName].SHA256 == sum && (cameUnderItsName || isGone(f, sum))
 	}
 	// growths are by the checksum of the longer content, so that its copies have grown too.
 	growths, isTaken := map[string]growth{}, map[string]bool{}
-	for _, isRenamed := range []bool{false, true} {
+	claim := func(mayContinue func(*foundFile, string) bool, isRenamed bool) {
 		for _, f := range n.found {
 			for _, start := range slices.Backward(f.starts) {
-				fits := hadIt(f, start.sha256) || (isRenamed && isGone(start.sha256))
-				if _, isMatched := growths[f.SHA256]; fits && !isMatched && !isTaken[start.sha256] {
-					growths[f.SHA256], isTaken[start.sha256] = growth{from: start, isRenamed: isRenamed}, true
+				_, hasClaimed := growths[f.SHA256]
+				if !hasClaimed && !isTaken[start.sha256] && mayContinue(f, start.sha256) {
+					growths[f.SHA256] = growth{from: start, isRenamed: isRenamed}
+					isTaken[start.sha256] = true
 				}
 			}
 		}
 	}
+	claim(wasItsOwn, false) // a file that has kept its name comes first
+	claim(isGone, true)
 	for _, f := range n.found {
 		if f.growth = growths[f.SHA256]; f.growth.from.endsLine {
 			f.stretches = n.memory.Contents[f.growth.from.sha256].Stretches

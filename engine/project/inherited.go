@@ -13,17 +13,17 @@ func (p *Project) placeInherited(s *selected, findings []schema.Finding) {
 	layers := s.layerFields()
 	for i, f := range findings {
 		own := slices.IndexFunc(layers, func(layer string) bool { return strings.HasPrefix(f.Field, layer+"/") })
-		canBeInherited := f.File == p.file.At.File && own >= 0 && own < len(layers)-1
-		if !canBeInherited {
+		isUnderTables := f.File == p.file.At.File && own >= 0 && own < len(layers)-1
+		if !isUnderTables {
+			continue
+		}
+		if _, isOwn := p.file.Outline.Find(f.Field); isOwn {
 			continue
 		}
 		setting := strings.TrimPrefix(f.Field, layers[own])
-		for _, layer := range layers[own:] {
-			place, isWritten := p.file.Outline.Find(layer + setting)
-			if isWritten && layer != layers[own] {
+		for _, broader := range layers[own+1:] {
+			if place, isWritten := p.file.Outline.Find(broader + setting); isWritten {
 				findings[i].Position, findings[i].Field = place.Position, place.Field
-			}
-			if isWritten {
 				break
 			}
 		}
