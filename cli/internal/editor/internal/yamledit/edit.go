@@ -110,10 +110,14 @@ func (d Document) edit(e Edit) (_ Document, err error) {
 	if d, err = d.change(c); err != nil || !e.removes() {
 		return d, err
 	}
-	for c.path = c.path.parent(); err == nil && d.isLeftEmpty(c.path); c.path = c.path.parent() {
-		d, err = d.change(c)
+	for c.path = c.path.parent(); d.isLeftEmpty(c.path); c.path = c.path.parent() {
+		tidier, err := d.change(c)
+		if err != nil { // the key stays, as when it keeps a comment out of the folded text above
+			break
+		}
+		d = tidier
 	}
-	return d, err
+	return d, nil
 }
 
 // isLeftEmpty reports whether a key has an empty collection, and nothing would be lost with it.

@@ -86,6 +86,8 @@ func TestListsKeepTheCommentsOfTheirItems(t *testing.T) {
 		{"one moves", block, `{"path": ["a"], "value": ["y", "x", "z"]}`,
 			"a:\n  # about y\n  - y # 2\n  - x # 1\n  - z # 3\n"},
 		{"all go", block, `{"path": ["a"], "value": []}`, "a: []\n  # about y\n"},
+		{"all go below folded text", "b: >-\n  text\na:\n  # about x\n  - x\n", `{"path": ["a", 0]}`,
+			"b: >-\n  text\na: []\n  # about x\n"},
 		{"one comes in brackets", flow, `{"path": ["a", 2], "value": "z"}`, "a: [\n  x, # 1\n  y,  # 2\n  z\n]\n"},
 		{"one goes in brackets", flow, `{"path": ["a", 0]}`, "a: [\n  y  # 2\n]\n"},
 		{"one moves in brackets", flow, `{"path": ["a", 0], "move_to": 1}`, "a: [\n  y,  # 2\n  x # 1\n]\n"},
