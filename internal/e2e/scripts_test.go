@@ -23,7 +23,7 @@ import (
 //	query SQL                   print its rows
 //	later SCRIPT                start statements in another session, and do not wait for them
 //	psql URL FILE.sql           run statements in another PostgreSQL database
-//	blocked COUNT               wait until so many other sessions of the database wait for a lock
+//	blocked COUNT               wait until at least so many other sessions of the database wait for a lock
 //	duckdb FILE|- SQL|FILE.sql  run statements in DuckDB, and print their rows
 //	python FILE ARG...          run a script that may use pyarrow
 //	copytree FROM TO            copy a folder, such as one under $ROOT
@@ -116,14 +116,20 @@ func (s *script) psql(args []string) {
 	s.ts.Check(s.ts.Exec(os.Getenv("TYPEJIG_TEST_PSQL"), "-X", "-v", "ON_ERROR_STOP=1", "-f", args[1], args[0]))
 }
 
+// blocked takes more sessions than it was told to, since a chunked export plans its next chunk on a connection
+// of its own, which may queue up too.
 func (s *script) blocked(args []string) {
-	query := `SELECT count(*) FROM information_schema.processlist WHERE db = DATABASE() AND state LIKE '%lock'`
+	wanted, err := strconv.Atoi(args[0])
+	s.ts.Check(err)
+	// "System lock" is left out: any query passes through it.
+	query := `SELECT 1 FROM information_schema.processlist
+		WHERE db = DATABASE() AND state IN ('User lock', 'Waiting for table metadata lock')`
 	if strings.HasPrefix(s.db.URL, "postgres") {
 		// Unlike pg_stat_activity, this is not frozen within a transaction.
-		query = `SELECT count(*) FROM pg_locks WHERE NOT granted
+		query = `SELECT 1 FROM pg_locks WHERE NOT granted
 			AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`
 	}
-	await(s.TB, "a session to block", func() bool { return s.db.Text(s.TB, query) == args[0] })
+	await(s.TB, "a session to block", func() bool { return len(s.db.Query(s.TB, query)) >= wanted })
 }
 
 func (s *script) duckDB(args []string) {
