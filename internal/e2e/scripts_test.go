@@ -116,8 +116,8 @@ func (s *script) psql(args []string) {
 	s.ts.Check(s.ts.Exec(os.Getenv("TYPEJIG_TEST_PSQL"), "-X", "-v", "ON_ERROR_STOP=1", "-f", args[1], args[0]))
 }
 
-// blocked takes more sessions than it was told to, since a chunked export plans its next chunk on a connection
-// of its own, which may queue up too.
+// blocked waits until at least COUNT sessions wait for a lock. There may be more: a chunked export plans its next
+// chunk on a connection of its own, which can queue up too.
 func (s *script) blocked(args []string) {
 	wanted, err := strconv.Atoi(args[0])
 	s.ts.Check(err)
