@@ -17,7 +17,7 @@ var (
 )
 
 func TestLinksInTheDocs(t *testing.T) {
-	for _, page := range allPages(t) {
+	for _, page := range repositoryFiles(t, "*.md", "*/*.md", "*/*/*.md", "*/*/*/*.md") {
 		prose := codeSpan.ReplaceAllString(withoutCodeBlocks(read(t, root, page)), "")
 		for _, link := range markdownLink.FindAllStringSubmatch(prose, -1) {
 			destination := link[2]
@@ -89,12 +89,6 @@ var indentation = regexp.MustCompile(`\n\t+`)
 // unindented lets a page show the body of a function at the margin. The result starts with a line break, so that it
 // can match only from the start of a line.
 func unindented(code string) string { return indentation.ReplaceAllString("\n"+code, "\n") }
-
-// allPages returns the project's Markdown files, but for the copies that scripts/package makes.
-func allPages(t *testing.T) []string {
-	pages := repositoryFiles(t, "*.md", "*/*.md", "*/*/*.md", "*/*/*/*.md")
-	return slices.DeleteFunc(pages, func(page string) bool { return strings.HasPrefix(page, "dist/") })
-}
 
 // repositoryFiles returns the paths, from root, that match any of some globs. There must be one.
 func repositoryFiles(t *testing.T, globs ...string) (paths []string) {
