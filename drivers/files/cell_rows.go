@@ -22,6 +22,7 @@ type tally struct {
 	escapedNullLine, spareLine int64
 	// surplusLine is the first that ends in more delimiters than most others.
 	surplusLine int64
+	spanning    spanningRows
 }
 
 // add takes the tally of later rows.
@@ -31,6 +32,7 @@ func (t *tally) add(later tally) {
 	t.escapedNullLine = cmp.Or(t.escapedNullLine, later.escapedNullLine)
 	t.spareLine = cmp.Or(t.spareLine, later.spareLine)
 	t.surplusLine = cmp.Or(t.surplusLine, later.surplusLine)
+	t.spanning.add(later.spanning)
 }
 
 // rowFindings say which rows were not taken as they might have been meant.
@@ -53,6 +55,9 @@ func (f *cellFile) rowFindings(t tally) (findings []schema.Finding) {
 	if t.surplusLine > 0 {
 		warn("surplus_cells", orQuarantine, "line %d ends in more delimiters than most lines; "+
 			"if one of them is part of a value, the values after it are in the wrong columns", t.surplusLine)
+	}
+	if t.spanning.suggestStrayQuotes() {
+		findings = append(findings, f.foldedRowsWarning(t.spanning.firstFoldedLine))
 	}
 	if t.spareLine > 0 {
 		warn("new_column", "review it with typejig diff, and publish again",
@@ -100,6 +105,9 @@ func (f *cellFile) eachRow(
 			t.rows++
 			if t.surplusLine == 0 && f.hasOddSurplus(cells) {
 				t.surplusLine = row.Line
+			}
+			if row.SpansLines && f.mayFoldRows() {
+				t.spanning.add(f.judgeSpanning(p.Block, row))
 			}
 			if mayHaveEscapedNull && t.escapedNullLine == 0 && f.hasEscapedNull(p.Block, cells) {
 				t.escapedNullLine = row.Line

@@ -225,6 +225,9 @@ func (f *cellFile) headFindings() (findings []schema.Finding) {
 		fix := fmt.Sprintf(confirm, f.First.Line-1)
 		findings = append(findings, warning(f.in.Name, "title_rows", message, fix))
 	}
+	if f.headerFoldsRows() {
+		findings = append(findings, f.foldedRowsWarning(f.First.Line))
+	}
 	if !f.HasHeader && f.Header == nil && f.width() > 0 {
 		findings = append(findings, warning(f.in.Name, "no_header",
 			"the first row looks like data, so the columns are named column_1 and so on",

@@ -192,7 +192,10 @@ func (s *scanner) scanQuoted(opening int) (end, next int, after ending) {
 		return end, next, after
 	}
 	value := s.text[opening+1 : closing]
-	s.innerLines += s.countLines(value)
+	if lines := s.countLines(value); lines > 0 {
+		s.innerLines += lines
+		s.row.SpansLines = true
+	}
 	if hasEscapes {
 		s.addEscaped(value, true)
 	} else {

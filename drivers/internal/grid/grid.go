@@ -70,6 +70,8 @@ type Row struct {
 	Fault Fault
 	// HasReturn is set if a carriage return stands inside a value that is not quoted.
 	HasReturn bool
+	// SpansLines is set if a quoted value has a line ending.
+	SpansLines bool
 
 	firstCell, endCell int32
 }
