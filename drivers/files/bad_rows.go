@@ -35,7 +35,8 @@ func (f *cellFile) quarantined(row badRow) export.BadRow {
 	if f.isSheet() {
 		text = row.asCSV()
 	}
-	return export.BadRow{Line: row.Line, Reason: f.reason(row), Text: string(text)}
+	isUnclosed := row.Fault == grid.EndlessQuote
+	return export.BadRow{Line: row.Line, Reason: f.reason(row), Text: string(text), MayGoOn: isUnclosed}
 }
 
 // asCSV spells a sheet's row, which has no text of its own.
@@ -121,6 +122,9 @@ func (f *cellFile) adviceFor(row badRow) (advice []string) {
 		advice = append(advice, "if it is a comment, set read: {comment: '#'}")
 	case f.written.Escape == 0 && (bytes.Contains(text, []byte(`\`+f.delimiter)) || bytes.HasSuffix(text, []byte(`\`))):
 		advice = append(advice, escapeAdvice)
+	}
+	if row.fault == tooFewCells && f.cellsWithoutQuoting(text) == f.width() {
+		advice = append(advice, strayQuoteAdvice)
 	}
 	if row.fault == tooFewCells {
 		advice = append(advice, "if the missing cells are NULL, set read: {short_rows: pad}")

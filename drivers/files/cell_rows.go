@@ -29,6 +29,7 @@ type tally struct {
 func (t *tally) add(later tally) {
 	t.rows += later.rows
 	t.emptyRows += later.emptyRows
+	t.totalLines += later.totalLines
 	t.escapedNullLine = cmp.Or(t.escapedNullLine, later.escapedNullLine)
 	t.spareLine = cmp.Or(t.spareLine, later.spareLine)
 	t.surplusLine = cmp.Or(t.surplusLine, later.surplusLine)
@@ -106,7 +107,7 @@ func (f *cellFile) eachRow(
 			if t.surplusLine == 0 && f.hasOddSurplus(cells) {
 				t.surplusLine = row.Line
 			}
-			if row.SpansLines && f.mayFoldRows() {
+			if row.SpansLines {
 				t.spanning.add(f.judgeSpanning(p.Block, row))
 			}
 			if mayHaveEscapedNull && t.escapedNullLine == 0 && f.hasEscapedNull(p.Block, cells) {

@@ -124,9 +124,9 @@ type observed struct {
 
 // observe reads every row for the columns' types.
 func (f *cellFile) observe(ctx context.Context) error {
-	var totalLines int64
+	var atEnd tally
 	produce := func(ctx context.Context, start func(func() (observed, error)) error) (err error) {
-		totalLines, err = f.eachPiece(ctx, func(p piece) error {
+		atEnd, err = f.eachPiece(ctx, func(p piece) error {
 			return start(func() (observed, error) { return f.observePiece(p) })
 		})
 		return err
@@ -139,7 +139,7 @@ func (f *cellFile) observe(ctx context.Context) error {
 		f.seen.add(block.tally)
 		return nil
 	})
-	f.seen.totalLines = totalLines
+	f.seen.add(atEnd)
 	return f.in.Explain(err)
 }
 

@@ -43,14 +43,14 @@ func (f *cellFile) read(ctx context.Context, scan export.Scan, rows *export.Rows
 			r.spares = append(r.spares, place)
 		}
 	}
-	totalLines, err := f.eachPiece(ctx, func(p piece) error {
+	atEnd, err := f.eachPiece(ctx, func(p piece) error {
 		return fillBlock(rows, len(p.Text), func(rows *export.Rows) error { return f.in.Explain(r.fill(p, rows)) })
 	})
 	if err != nil || !f.readsOnce {
 		return err
 	}
 	return rows.Notice(func() ([]schema.Finding, error) {
-		r.seen.totalLines = totalLines
+		r.seen.add(atEnd)
 		return f.rowFindings(r.seen), nil
 	})
 }

@@ -24,12 +24,14 @@ func TestLineEndings(t *testing.T) {
 func TestDialects(t *testing.T) {
 	const dump = "id\tqty\tnote\n1\t\\N\tone\\ttwo\n2\t7\tC:\\\\tmp\n3\t8\t\n"
 	checkExamples(t, map[string]example{
-		"colons":           {"id::name\n1::Ann\n2::Bo\n", "", twoRows + "$"},
-		"tildes and a bar": {"id~|~name\n1~|~Ann\n2~|~Bo\n", "", twoRows + "$"},
-		"a named one":      {"id<>name\n1<>Ann\n2<>Bo\n", "delimiter: <>", twoRows + "$"},
-		"doubled bars":     {"id||name\n1||Ann\n2||Bo\n", "", twoRows + "$"},
-		"an empty column":  {"1||x\n2||y\n", "", "column_1 …\n1|NULL|x\n2|NULL|y\n"},
-		"and no header":    {"a||x\nb||y\n", "header: false", "column_1 …\na|NULL|x\nb|NULL|y$"},
+		"colons":            {"id::name\n1::Ann\n2::Bo\n", "", twoRows + "$"},
+		"tildes and a bar":  {"id~|~name\n1~|~Ann\n2~|~Bo\n", "", twoRows + "$"},
+		"a named one":       {"id<>name\n1<>Ann\n2<>Bo\n", "delimiter: <>", twoRows + "$"},
+		"doubled bars":      {"id||name\n1||Ann\n2||Bo\n", "", twoRows + "$"},
+		"a bad quote in it": {"id~|~name\n1~|~Ann\n2~|~\"Big\" Bo\n", "", "a line 3: a quoted value is not closed"},
+		"ditto marks in it": {"id~|~name\n1~|~\"\n2~|~\"\n", "", "id int64, name string\n…[folded_rows]"},
+		"an empty column":   {"1||x\n2||y\n", "", "column_1 …\n1|NULL|x\n2|NULL|y\n"},
+		"and no header":     {"a||x\nb||y\n", "header: false", "column_1 …\na|NULL|x\nb|NULL|y$"},
 		"decimal commas": {
 			"52,52;13,40\n48,13;11,58\n", "header: false", "column_1 …\n52.52|13.40\n48.13|11.58$",
 		},

@@ -10,9 +10,12 @@ import (
 )
 
 // A stray quote that starts one cell, and another that ends a later one, fold the rows between them into one value.
-// That is valid CSV, so it gets a warning, and only if each of the value's lines would have made a whole row.
+// That is valid CSV, so it gets a warning, and only if the value's lines would have made whole rows.
 
-const lineEndings = "\r\n"
+const (
+	lineEndings      = "\r\n"
+	strayQuoteAdvice = `if its quotes are stray ones and the file quotes no value, set read: {quote: ""}`
+)
 
 // spanningRows counts the rows in which a quoted value spans lines.
 type spanningRows struct {
@@ -31,7 +34,7 @@ func (s *spanningRows) add(later spanningRows) {
 func (s *spanningRows) suggestStrayQuotes() bool { return s.folded > 0 && s.folded >= s.ordinary }
 
 func (f *cellFile) foldedRowsWarning(line int64) schema.Finding {
-	const fix = `if its quotes are stray ones, set read: {quote: ""}; to confirm that it is one value, set {quote: '"'}`
+	const fix = strayQuoteAdvice + `; if they are real, set read: {quote: '"'}`
 	message := fmt.Sprintf("line %d starts a quoted value whose lines look like rows of their own", line)
 	return warning(f.in.Name, "folded_rows", message, fix)
 }
@@ -51,44 +54,79 @@ func (f *cellFile) headerFoldsRows() bool {
 	return false
 }
 
+// judgeSpanning counts one row, if it has a value of several lines.
 func (f *cellFile) judgeSpanning(block *grid.Block, row *grid.Row) spanningRows {
-	cells := block.Cells(row)
+	if !row.SpansLines || !f.mayFoldRows() {
+		return spanningRows{}
+	}
+	cells, raw := block.Cells(row), block.Bytes(row.Raw)
 	for place, cell := range cells {
 		value := block.Bytes(cell.Span)
 		if !f.looksLikeRows(value, place, len(cells)) {
 			continue
 		}
 		// An address has a space after each comma, which the row around it has not.
-		isProse := f.spacesEachDelimiter(value) && !f.spacesEachDelimiter(block.Bytes(row.Raw))
-		if !isProse {
+		isProse := f.spacesEachDelimiter(value) && !f.spacesEachDelimiter(raw)
+		quotesEachCell := len(cells) > 1 && bytes.Count(raw, []byte(`"`+f.delimiter+`"`)) >= len(cells)-1
+		if !isProse && !quotesEachCell {
 			return spanningRows{folded: 1, firstFoldedLine: row.Line}
 		}
 	}
 	return spanningRows{ordinary: 1}
 }
 
-// looksLikeRows reports whether a value has several lines, which without its quotes would each be a whole row.
+// judgeFooter is stricter, since the row is left out: a quote may have joined a row of data to the footer below it.
+func (f *cellFile) judgeFooter(block *grid.Block, row *grid.Row) spanningRows {
+	if !row.SpansLines || !f.mayFoldRows() {
+		return spanningRows{}
+	}
+	raw := block.Bytes(row.Raw)
+	firstLine := raw[:max(0, bytes.IndexAny(raw, lineEndings))]
+	if len(block.Cells(row)) > 1 && f.cellsWithoutQuoting(firstLine) == f.width() {
+		return spanningRows{folded: 1, firstFoldedLine: row.Line}
+	}
+	return f.judgeSpanning(block, row)
+}
+
+// looksLikeRows reports whether a value has several lines, most of which would be whole rows without its quotes.
 // The value stands at a place in a row of so many cells.
 func (f *cellFile) looksLikeRows(value []byte, place, cells int) bool {
 	firstEnd := bytes.IndexAny(value, lineEndings)
 	if firstEnd < 0 {
 		return false
 	}
-	lastStart := bytes.LastIndexAny(value, lineEndings) + 1
-	isWholeRow := func(line []byte, otherCells int) bool {
-		count := otherCells + bytes.Count(line, []byte(f.delimiter)) + 1
-		return count == f.width() || count == max(cells, f.width()) // a delimiter may end each row
-	}
-	if !isWholeRow(value[:firstEnd], place) || !isWholeRow(value[lastStart:], cells-place-1) {
-		return false
-	}
-	endsLine := func(r rune) bool { return r == '\r' || r == '\n' }
-	for line := range bytes.FieldsFuncSeq(value[firstEnd:lastStart], endsLine) {
-		if !isWholeRow(line, 0) {
-			return false
+	var whole, odd int
+	count := func(line []byte, otherCells int) {
+		if f.isWholeRow(line, otherCells, cells) {
+			whole++
+		} else {
+			odd++
 		}
 	}
-	return true
+	lastStart := bytes.LastIndexAny(value, lineEndings) + 1
+	count(value[:firstEnd], place)
+	count(value[lastStart:], cells-place-1)
+	endsLine := func(r rune) bool { return r == '\r' || r == '\n' }
+	for line := range bytes.FieldsFuncSeq(value[firstEnd:lastStart], endsLine) {
+		if isComment := f.Comment != "" && bytes.HasPrefix(line, []byte(f.Comment)); !isComment {
+			count(line, 0)
+		}
+	}
+	// Quotes inside it were escaped by something that knows CSV, so then a few whole rows are chance.
+	hasQuotes := bytes.IndexByte(value, '"') >= 0
+	return odd == 0 || (whole > odd && !hasQuotes)
+}
+
+// isWholeRow reports whether a line of a value, with the other cells on it, has as many cells as the header or as the
+// row that holds the value. As in any row, one more delimiter may end it.
+func (f *cellFile) isWholeRow(line []byte, otherCells, rowCells int) bool {
+	cells := otherCells + f.cellsWithoutQuoting(line)
+	hasEmptySurplus := cells == f.width()+1 && bytes.HasSuffix(line, []byte(f.delimiter))
+	return cells == f.width() || (cells == rowCells && cells > 1) || hasEmptySurplus
+}
+
+func (f *cellFile) cellsWithoutQuoting(line []byte) int {
+	return bytes.Count(line, []byte(f.delimiter)) + 1
 }
 
 func (f *cellFile) spacesEachDelimiter(text []byte) bool {

@@ -205,7 +205,8 @@ func (j *jsonFile) fill(block jsonBlock, mustSift bool, columns *json.Columns, r
 	}
 	setAsideBefore := func(line int64) (err error) {
 		for ; err == nil && len(bad) > 0 && bad[0].Line < line; bad = bad[1:] {
-			err = rows.Quarantine(export.BadRow{Line: bad[0].Line, Reason: j.reason(bad[0]), Text: bad[0].Text})
+			row := bad[0]
+			err = rows.Quarantine(export.BadRow{Line: row.Line, Reason: j.reason(row), Text: row.Text, MayGoOn: true})
 		}
 		return err
 	}

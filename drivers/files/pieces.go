@@ -43,10 +43,10 @@ func (p piece) raw() []byte {
 const tailLines = 10
 
 // eachPiece calls use with the pieces of a file, in order but for those that give no row.
-// It returns the count of lines from a row of totals to the end, if there is one.
-func (f *cellFile) eachPiece(ctx context.Context, use func(piece) error) (totalLines int64, err error) {
+// It returns what it has met at the file's end: a row of totals, and quoted values in the footer.
+func (f *cellFile) eachPiece(ctx context.Context, use func(piece) error) (atEnd tally, err error) {
 	if f.width() == 0 {
-		return 0, nil
+		return tally{}, nil
 	}
 	t := tail{file: f, use: use, previousLine: f.firstDataLine() - 1}
 	err = f.source.withRows(ctx, func(reader grid.Reader) error {
@@ -67,7 +67,7 @@ func (f *cellFile) eachPiece(ctx context.Context, use func(piece) error) (totalL
 		}
 		return ctx.Err()
 	})
-	return t.totalLines, err
+	return t.seen, err
 }
 
 func (f *cellFile) firstDataLine() int64 {
@@ -84,7 +84,7 @@ type tail struct {
 	held []piece
 	// previousLine is that of the last row so far, and lastLine that of the last with anything in it.
 	previousLine, lastLine int64
-	totalLines             int64
+	seen                   tally
 }
 
 func (t *tail) add(block *grid.Block) error {
@@ -127,10 +127,15 @@ func (t *tail) end() error {
 	for i := range t.held {
 		p := &t.held[i]
 		p.lastLine = t.lastLine
+		for _, row := range p.Rows {
+			if isInFooter(row) {
+				t.seen.spanning.add(t.file.judgeFooter(p.Block, &row))
+			}
+		}
 		p.Rows = slices.DeleteFunc(p.Rows, isInFooter)
 		for r := len(p.Rows) - 1; r >= 0 && p.Rows[r].Line > t.lastLine-footerLines-totalsReach; r-- {
-			if t.totalLines == 0 && isTotal(p.Block, &p.Rows[r]) {
-				t.totalLines = t.lastLine - p.Rows[r].Line + 1
+			if t.seen.totalLines == 0 && isTotal(p.Block, &p.Rows[r]) {
+				t.seen.totalLines = t.lastLine - p.Rows[r].Line + 1
 			}
 		}
 	}

@@ -31,7 +31,8 @@ func (n *NewFiles) matchGrown() {
 	claim(isGone, true)
 	for _, f := range n.found {
 		if f.growth = growths[f.SHA256]; f.growth.from.endsLine {
-			f.stretches = n.memory.Contents[f.growth.from.sha256].Stretches
+			earlier := n.memory.Contents[f.growth.from.sha256]
+			f.stretches, f.wasUnfinished = earlier.Stretches, earlier.Unfinished
 		}
 	}
 }

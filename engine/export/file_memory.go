@@ -33,6 +33,8 @@ type seenContent struct {
 	Name      string    `json:"name"`
 	Size      int64     `json:"size"`
 	Stretches []stretch `json:"stretches"`
+	// Unfinished is zero unless the content may end inside a row.
+	Unfinished unfinishedRow `json:"unfinished,omitzero"`
 	// HasGrown is set once a longer content has taken its place.
 	HasGrown bool `json:"has_grown,omitempty"`
 }
@@ -44,6 +46,15 @@ type stretch struct {
 	Run     int   `json:"run"`
 	Through int64 `json:"through"`
 }
+
+// unfinishedRow is the last row that was set aside and that more lines could continue. It starts on a line that has
+// been exported, so it would hide those lines if it were not watched.
+type unfinishedRow struct {
+	Line int64 `json:"line"`
+	Size int   `json:"size"`
+}
+
+func (r unfinishedRow) startsOn(line int64) bool { return r.Line > 0 && r.Line == line }
 
 // seenColumn has nothing that was taken from a value, such as the keys of JSON or the text of a warning.
 type seenColumn struct {

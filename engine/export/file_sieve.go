@@ -21,6 +21,8 @@ type fileSieve struct {
 	// latest has the last turn of each key. It is nil unless that matters.
 	latest map[xxh3.Uint128]turn
 	keys   *keyHasher
+	// onContinued is told of an unfinished row that is no longer what was set aside.
+	onContinued func(place)
 }
 
 // turn orders rows: by the run that has first exported them, and if the later file wins, by their file's place.
@@ -35,6 +37,10 @@ const thisRun = math.MaxInt32
 
 func (n *NewFiles) prepare(ctx context.Context, job *Job, progress *checkpoint) error {
 	s, err := n.newSieve(ctx, job.Input, progress.stamp())
+	s.onContinued = func(where place) {
+		job.warn("%s was set aside as unfinished, and is now read differently, so it counts as a new row: "+
+			"check that it has not taken in other rows", where)
+	}
 	job.step.newSieve = func() sieve { return s }
 	for _, f := range n.found {
 		if f.isRead && f.hasGrown() && f.stretches == nil && !n.All {
@@ -46,7 +52,7 @@ func (n *NewFiles) prepare(ctx context.Context, job *Job, progress *checkpoint) 
 }
 
 func (n *NewFiles) newSieve(ctx context.Context, input Input, run stamp) (*fileSieve, error) {
-	s := &fileSieve{NewFiles: n, byName: map[string]*foundFile{}}
+	s := &fileSieve{NewFiles: n, byName: map[string]*foundFile{}, onContinued: func(place) {}}
 	turns := map[turn]bool{}
 	for _, f := range n.found {
 		if !f.isRead {
@@ -107,6 +113,10 @@ func (s *fileSieve) turnAt(where place) turn {
 		where.line = 1
 	}
 	f.lastLine = max(f.lastLine, where.line)
+	if f.wasUnfinished.startsOn(where.line) && !s.All {
+		s.onContinued(where)
+		return s.turnOf(f, thisRun)
+	}
 	for _, earlier := range f.stretches {
 		if where.line <= earlier.Through {
 			return s.turnOf(f, earlier.Run)
@@ -115,14 +125,29 @@ func (s *fileSieve) turnAt(where place) turn {
 	return s.turnOf(f, thisRun)
 }
 
+func (s *fileSieve) isExported(own turn) bool { return own.run != thisRun && !s.All }
+
 func (s *fileSieve) sift(b *batch, c *conversion, _ []culprit, repeats []bool) {
-	isExported := func(own turn) bool { return own.run != thisRun && !s.All }
-	b.bad = slices.DeleteFunc(b.bad, func(row badRow) bool { return isExported(s.turnAt(row.place)) })
+	b.bad = slices.DeleteFunc(b.bad, s.wasSetAside)
 	for row := range repeats {
 		where, _ := b.placeOf(row)
 		own := s.turnAt(where)
-		repeats[row] = isExported(own) || (s.latest != nil && own.isBefore(s.latest[s.keys.hash(c, row)]))
+		repeats[row] = s.isExported(own) || (s.latest != nil && own.isBefore(s.latest[s.keys.hash(c, row)]))
 	}
+}
+
+// wasSetAside reports whether an earlier run has quarantined a row as it is now, and notes an unfinished one.
+func (s *fileSieve) wasSetAside(row badRow) bool {
+	f, isMember := s.fileOf(row.place.file)
+	if f == nil || isMember {
+		return s.isExported(s.turnAt(row.place))
+	}
+	now := unfinishedRow{Line: row.Line, Size: len(row.Text)}
+	if row.MayGoOn && now.Line > f.unfinished.Line {
+		f.unfinished = now
+	}
+	isStillAsItWas := now == f.wasUnfinished && !s.All
+	return isStillAsItWas || s.isExported(s.turnAt(row.place))
 }
 
 func (*fileSieve) takeOverlap() []byte { return nil }

@@ -72,6 +72,8 @@ type foundFile struct {
 	growth growth
 	// lastLine is the greatest that the run has met.
 	lastLine int64
+	// wasUnfinished is of the content that it has grown from, and unfinished is what the run has met.
+	wasUnfinished, unfinished unfinishedRow
 }
 
 // filesAtOnce is mostly for objects, where a look is a request.
@@ -268,7 +270,7 @@ func (n *NewFiles) memoryAfter(table schema.Table) ([]byte, error) {
 		if m.Files[f.StoredName] = f.seenFile; !f.isRead {
 			continue
 		}
-		content := seenContent{Name: f.StoredName, Size: f.Size, Stretches: f.stretches}
+		content := seenContent{Name: f.StoredName, Size: f.Size, Stretches: f.stretches, Unfinished: f.unfinished}
 		if f.isNew {
 			m.Runs = n.memory.Runs + 1
 			content.Stretches = append(slices.Clone(f.stretches), stretch{Run: m.Runs, Through: f.lastLine})

@@ -63,6 +63,8 @@ type BadRow struct {
 	// Reason completes a sentence about the row, and holds none of its values.
 	Reason string
 	Text   string
+	// MayGoOn is set if lines that are added to the file could become part of the row, as after an unclosed quote.
+	MayGoOn bool
 }
 
 // Quarantine sets aside a row of the file that From has named.

@@ -137,11 +137,20 @@ func (h head) bestSplit() split {
 		// Only a header shows that || does not stand around an empty cell.
 		isDoubled := strings.Trim(delimiter, best.Delimiter) == ""
 		mayHaveHeader := !h.HasNoHeader && len(s.records) > 0 && !slices.ContainsFunc(s.records[0].Cells, isData)
-		if s.outranks(best) && (!isDoubled || mayHaveHeader) {
+		isBetter := s.outranks(best) || h.refinesButForQuotes(delimiter, best)
+		if isBetter && (!isDoubled || mayHaveHeader) {
 			best = s
 		}
 	}
 	return best
+}
+
+// refinesButForQuotes reports whether a delimiter such as ~|~ would outrank |, were it not for stray quotes.
+// Those break rows only under the whole delimiter, since under its part they do not start a cell.
+func (h head) refinesButForQuotes(delimiter string, best split) bool {
+	h.Quote = new(byte(0))
+	unquoted := h.splitBy(delimiter)
+	return unquoted.refines(best) && unquoted.outranks(best)
 }
 
 // explainsCommas reports whether the cells have decimal commas, and no others but those of prose.
@@ -178,9 +187,12 @@ func (s split) outranks(best split) bool {
 	if s.agreeing < 2 || s.isIncidental() || !s.startsWithItsHeader() {
 		return false
 	}
-	// A file of ~|~ splits just as evenly at each |.
-	isRefinement := strings.Contains(s.Delimiter, best.Delimiter) && s.accountsFor(best)
-	return isRefinement || best.isIncidental() || s.agreeing > 2*best.agreeing
+	return s.refines(best) || best.isIncidental() || s.agreeing > 2*best.agreeing
+}
+
+// refines is true for ~|~ in a file that splits just as evenly at each |.
+func (s split) refines(other split) bool {
+	return strings.Contains(s.Delimiter, other.Delimiter) && s.accountsFor(other)
 }
 
 // startsWithItsHeader is false for values such as std::map under a header of one name.
