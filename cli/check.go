@@ -10,7 +10,7 @@ import (
 	"github.com/typejig/typejig/engine/project"
 )
 
-const strictUsage = "also fail on any warning finding, and on any lossy or unsupported column"
+const strictUsage = "also fail on any warning finding but folded_rows, and on any lossy or unsupported column"
 
 func newCheck() *cobra.Command {
 	command := &cobra.Command{

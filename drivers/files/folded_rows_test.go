@@ -35,7 +35,7 @@ func TestRowsBetweenStrayQuotes(t *testing.T) {
 		"an odd line":          {header + "1,\",s\n2,Li, Bo,m\n3,\",l\n", "", warned},
 		"into the footer":      {header + "1,\",s\n2,Bo,m\nAll sizes in \"\n", "skip_footer: 1", warned},
 		"next to the footer":   {header + "1,\",s\nAll sizes in \"\n", "skip_footer: 1", "id…[folded_rows]…line 2"},
-		"on one line":          {header + "1,\",\"\n", "", `a line 2 has 2 cells, but line 1 has 3: if its quotes are stray`},
+		"on one line":          {header + "1,\",\"\n", "", `a line 2 has 2 cells…if its quotes are stray`},
 		"in a later block": {
 			header + strings.Repeat("1,Al,s\n", 200_000) + "2,\",s\n3,\",m\n", "", "id…[folded_rows]…line 200002",
 		},

@@ -64,10 +64,13 @@ func (e *Export) complete(x *planned, found []schema.Finding) {
 // Failed reports whether any finding is an error.
 func (e *Export) Failed() bool { return schema.HasErrors(e.Findings) }
 
-// CheckStrictly returns an error for any finding, and for any lossy or unsupported column.
+// CheckStrictly returns an error for any finding but folded_rows, and for any lossy or unsupported column.
 func (e *Export) CheckStrictly() error {
-	if len(e.Findings) > 0 {
-		return fmt.Errorf("--strict fails on the warning %s", e.Findings[0].Code)
+	for _, finding := range e.Findings {
+		// Sound CSV can get that warning too, and pipelines that read such files strictly must keep working.
+		if finding.Code != "folded_rows" {
+			return fmt.Errorf("--strict fails on the warning %s", finding.Code)
+		}
 	}
 	for _, m := range e.Layout.Columns {
 		if m.Fidelity == schema.Lossy || m.Fidelity == schema.Unsupported {
