@@ -72,7 +72,7 @@ func TestFileTraps(t *testing.T) {
 		{
 			content:  "a,b\n" + strings.Repeat(`1,"`+strings.Repeat("2,x\n", 1000)+"\"\n", 12_000),
 			settings: "columns: {b: {drop: true}}",
-			want:     "a BIGINT" + strings.Repeat("\n1", 12_000) + "$",
+			want:     "a BIGINT" + strings.Repeat("\n1", 12_000) + "\nwarning [folded_rows]",
 		},
 		{"a,b\n1,x\n2,caf\xe9\n", "", "feed line 3 is not valid UTF-8: name the file's encoding with --encoding"},
 		{"a,b\n2,caf\xe9\n", "read: {encoding: windows-1252}", "2|café$"},
