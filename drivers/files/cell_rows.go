@@ -79,6 +79,7 @@ func (f *cellFile) eachRow(
 ) (t tally, err error) {
 	mayBeInvalid := !f.isSheet() && !utf8.Valid(p.raw())
 	mayHaveEscapedNull := !f.isSheet() && bytes.Contains(p.raw(), []byte(escapedNull))
+	looksForFolds := f.mayFoldRows() && !f.isObserved
 	takeEmpty := func(cells []grid.Cell, line int64) error {
 		if !f.KeepEmptyRows {
 			t.emptyRows++
@@ -107,7 +108,7 @@ func (f *cellFile) eachRow(
 			if t.surplusLine == 0 && f.hasOddSurplus(cells) {
 				t.surplusLine = row.Line
 			}
-			if row.SpansLines {
+			if looksForFolds && row.SpansLines {
 				t.spanning.add(f.judgeSpanning(p.Block, row))
 			}
 			if mayHaveEscapedNull && t.escapedNullLine == 0 && f.hasEscapedNull(p.Block, cells) {

@@ -56,6 +56,8 @@ type cellFile struct {
 	// places is its inverse, in lower case.
 	names  []string
 	places map[string]int
+	// isObserved is set once every row has been tallied, which a later reading need not do again.
+	isObserved bool
 
 	// These last only until the file has joined.
 	columns  []infer.Cells
@@ -140,6 +142,7 @@ func (f *cellFile) observe(ctx context.Context) error {
 		return nil
 	})
 	f.seen.add(atEnd)
+	f.isObserved = true
 	return f.in.Explain(err)
 }
 

@@ -12,10 +12,7 @@ import (
 // A stray quote that starts one cell, and another that ends a later one, fold the rows between them into one value.
 // That is valid CSV, so it gets a warning, and only if the value's lines would have made whole rows.
 
-const (
-	lineEndings      = "\r\n"
-	strayQuoteAdvice = `if its quotes are stray ones and the file quotes no value, set read: {quote: ""}`
-)
+const strayQuoteAdvice = `if its quotes are stray ones and the file quotes no value, set read: {quote: ""}`
 
 // spanningRows counts the rows in which a quoted value spans lines.
 type spanningRows struct {
@@ -54,11 +51,8 @@ func (f *cellFile) headerFoldsRows() bool {
 	return false
 }
 
-// judgeSpanning counts one row, if it has a value of several lines.
+// judgeSpanning counts one row that has a value of several lines.
 func (f *cellFile) judgeSpanning(block *grid.Block, row *grid.Row) spanningRows {
-	if !row.SpansLines || !f.mayFoldRows() {
-		return spanningRows{}
-	}
 	cells, raw := block.Cells(row), block.Bytes(row.Raw)
 	for place, cell := range cells {
 		value := block.Bytes(cell.Span)
@@ -77,11 +71,7 @@ func (f *cellFile) judgeSpanning(block *grid.Block, row *grid.Row) spanningRows 
 
 // judgeFooter is stricter, since the row is left out: a quote may have joined a row of data to the footer below it.
 func (f *cellFile) judgeFooter(block *grid.Block, row *grid.Row) spanningRows {
-	if !row.SpansLines || !f.mayFoldRows() {
-		return spanningRows{}
-	}
-	raw := block.Bytes(row.Raw)
-	firstLine := raw[:max(0, bytes.IndexAny(raw, lineEndings))]
+	firstLine, _, _ := cutLine(block.Bytes(row.Raw))
 	if len(block.Cells(row)) > 1 && f.cellsWithoutQuoting(firstLine) == f.width() {
 		return spanningRows{folded: 1, firstFoldedLine: row.Line}
 	}
@@ -91,8 +81,8 @@ func (f *cellFile) judgeFooter(block *grid.Block, row *grid.Row) spanningRows {
 // looksLikeRows reports whether a value has several lines, most of which would be whole rows without its quotes.
 // The value stands at a place in a row of so many cells.
 func (f *cellFile) looksLikeRows(value []byte, place, cells int) bool {
-	firstEnd := bytes.IndexAny(value, lineEndings)
-	if firstEnd < 0 {
+	first, rest, hasLines := cutLine(value)
+	if !hasLines {
 		return false
 	}
 	var whole, odd int
@@ -103,18 +93,32 @@ func (f *cellFile) looksLikeRows(value []byte, place, cells int) bool {
 			odd++
 		}
 	}
-	lastStart := bytes.LastIndexAny(value, lineEndings) + 1
-	count(value[:firstEnd], place)
-	count(value[lastStart:], cells-place-1)
-	endsLine := func(r rune) bool { return r == '\r' || r == '\n' }
-	for line := range bytes.FieldsFuncSeq(value[firstEnd:lastStart], endsLine) {
-		if isComment := f.Comment != "" && bytes.HasPrefix(line, []byte(f.Comment)); !isComment {
+	count(first, place)
+	for {
+		line, after, isInner := cutLine(rest)
+		if !isInner {
+			break
+		}
+		rest = after
+		isComment := f.Comment != "" && bytes.HasPrefix(line, []byte(f.Comment))
+		if len(line) > 0 && !isComment {
 			count(line, 0)
 		}
 	}
+	count(rest, cells-place-1)
 	// Quotes inside it were escaped by something that knows CSV, so then a few whole rows are chance.
 	hasQuotes := bytes.IndexByte(value, '"') >= 0
 	return odd == 0 || (whole > odd && !hasQuotes)
+}
+
+// cutLine is bytes.Cut at the first CR or LF. CR LF thus leaves an empty line between the two.
+func cutLine(text []byte) (line, rest []byte, isCut bool) {
+	for i, c := range text {
+		if c == '\n' || c == '\r' {
+			return text[:i], text[i+1:], true
+		}
+	}
+	return text, nil, false
 }
 
 // isWholeRow reports whether a line of a value, with the other cells on it, has as many cells as the header or as the

@@ -128,7 +128,7 @@ func (t *tail) end() error {
 		p := &t.held[i]
 		p.lastLine = t.lastLine
 		for _, row := range p.Rows {
-			if isInFooter(row) {
+			if isInFooter(row) && row.SpansLines && t.file.mayFoldRows() {
 				t.seen.spanning.add(t.file.judgeFooter(p.Block, &row))
 			}
 		}

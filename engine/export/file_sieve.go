@@ -127,12 +127,17 @@ func (s *fileSieve) turnAt(where place) turn {
 
 func (s *fileSieve) isExported(own turn) bool { return own.run != thisRun && !s.All }
 
+// isOutdated reports whether a later turn has the row's key too.
+func (s *fileSieve) isOutdated(own turn, c *conversion, row int) bool {
+	return s.latest != nil && own.isBefore(s.latest[s.keys.hash(c, row)])
+}
+
 func (s *fileSieve) sift(b *batch, c *conversion, _ []culprit, repeats []bool) {
 	b.bad = slices.DeleteFunc(b.bad, s.wasSetAside)
 	for row := range repeats {
 		where, _ := b.placeOf(row)
 		own := s.turnAt(where)
-		repeats[row] = s.isExported(own) || (s.latest != nil && own.isBefore(s.latest[s.keys.hash(c, row)]))
+		repeats[row] = s.isExported(own) || s.isOutdated(own, c, row)
 	}
 }
 
